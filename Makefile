@@ -1,0 +1,58 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+STOCK := $(VENV)/stock
+LINKS := $(VENV)/typecheck/perceptron_tui
+
+.PHONY: run test lint check bench screenshot wheels
+
+run: $(VENV)/.app
+	@$(BIN)/perceptron-tui $(ARGS)
+
+test: $(VENV)/.dev
+	$(BIN)/pytest -q -n 2 $(ARGS)
+
+# mypy cannot follow package-dir, so it is shown the installed layout as a folder of links.
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	@mkdir -p $(LINKS) && ln -sfn "$(CURDIR)/app.py" "$(CURDIR)/model" "$(CURDIR)/tui" $(LINKS)/
+	cd $(LINKS)/.. && MYPYPATH=. ../bin/mypy --config-file "$(CURDIR)/pyproject.toml" -p perceptron_tui
+
+check: test lint
+
+bench: $(VENV)/.bench $(STOCK)/.ready
+	$(BIN)/python -m compileall -q app.py model tui
+	PYTHONPATH=tests $(BIN)/python -m benchmarks --stock $(STOCK)/bin/python $(ARGS)
+
+screenshot: $(VENV)/.dev
+	$(BIN)/python docs/screenshot.py
+
+# Do all dependencies come as wheels, so that nobody needs a C compiler?
+wheels: $(VENV)/.dev
+	$(BIN)/pip install -q uv
+	for platform in x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin x86_64-pc-windows-msvc; do \
+		$(BIN)/uv pip compile -q pyproject.toml --only-binary :all: --python-version 3.11 \
+			--python-platform $$platform >/dev/null && echo "$$platform: wheels only" || exit 1; \
+	done
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.app: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e '.[dev]'
+	@touch $@ $(VENV)/.app
+
+$(VENV)/.bench: $(VENV)/.dev
+	$(BIN)/pip install -q -e '.[dev,bench]'
+	@touch $@
+
+# The baseline app needs plotext 5, so it cannot share our environment.
+$(STOCK)/.ready: | $(BIN)/python
+	$(PYTHON) -m venv $(STOCK)
+	$(STOCK)/bin/pip install -q 'textual>=8,<9' 'textual-plotext>=1,<2' 'plotext<6' numpy
+	@touch $@

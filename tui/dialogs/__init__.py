@@ -1,0 +1,1 @@
+"""The dialogs: each takes keys and draws itself over the panes."""
