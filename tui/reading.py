@@ -15,6 +15,10 @@ from perceptron_tui.model.limits import MAX_CELLS, MAX_ROWS
 if TYPE_CHECKING:
     from perceptron_tui.model.table import Table
 
+# Arrow reads this when it loads. Its usual allocator reserves a gigabyte, which `ulimit -v` counts.
+if sys.platform == "linux" and os.uname().machine == "x86_64":
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "jemalloc")
+
 MAX_BYTES = 1 << 32
 TRUSTED_BYTES = 1 << 27
 """Past this, content is measured against the limits before more of it is held."""

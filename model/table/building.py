@@ -11,7 +11,7 @@ from perceptron_tui.model.limits import MAX_CLASSES, MAX_INPUTS
 from perceptron_tui.model.table.arrays import Indices, Mask
 from perceptron_tui.model.table.cells import brief, counted, fold, listed
 from perceptron_tui.model.table.columns import Column, column_reader
-from perceptron_tui.model.table.roles import find_column, find_columns, guess_label, is_named_id, why_no_input
+from perceptron_tui.model.table.roles import find_column, find_columns, guess_label, why_no_input
 from perceptron_tui.model.table.schema import Schema, Source, encode
 from perceptron_tui.model.table.table import Progress, Table, naming, unwatched
 
@@ -25,6 +25,8 @@ def make_dataset(table: Table, choices: Choices, progress: Progress = unwatched)
             raise InputError("there is only one column, and training needs an input and a label")
         read = column_reader(table, len(table.names), lambda share: progress(0.8 * share))
         label, columns, unused = _assign(table, choices, read)
+        if not label.is_text:
+            label.check_numbers()
         complete = _complete_rows(label, columns)
         classes, y, others = _classes(label, choices, complete)
         wanted = complete & (y >= 0)
@@ -70,9 +72,7 @@ def _assign(
     if choices.label.strip():
         label = find_column(table, choices.label, "--label")
     else:
-        unchosen = [index for index in offered if index not in chosen and not is_named_id(table, index)]
-        listed_last = bool(chosen) and offered[-1:] == chosen[-1:] and len(chosen) > 1 and not unchosen
-        label = guess_label(offered if listed_last else unchosen, read, table)
+        label = guess_label(table, offered, set(chosen), read)
     columns: list[Column] = []
     unused: dict[str, list[str]] = {}
     for index in chosen or range(len(table.names)):
@@ -91,9 +91,7 @@ def _assign(
 def _complete_rows(label: Column, columns: Sequence[Column]) -> Mask:
     complete = np.ones(len(label.kinds), bool)
     for column in (*columns, label):
-        if not column.is_text:
-            column.check_numbers()
-        elif column is not label and column.count_values(MAX_INPUTS) > MAX_INPUTS:
+        if column.is_text and column is not label and column.count_values(MAX_INPUTS) > MAX_INPUTS:
             raise InputError(f"the values of {brief(column.name)} are over the limit of {MAX_INPUTS:,} inputs")
         complete &= column.values[1] >= 0 if column.is_text else ~column.missing
         if not complete.any():

@@ -14,6 +14,8 @@ LABEL_NAMES = frozenset({"label", "class", "target", "species", "diagnosis", "ou
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_OWED = re.compile(r"\((.+)\)|(.+)-")
+"""Negative numbers as accountants write them."""
 _GAPS = " '’\u00a0\u202f"
 _DECORATION = str.maketrans("−", "-", "$€£¥")
 _UNGROUP = {".": str.maketrans("", "", "," + _GAPS), ",": str.maketrans(",", ".", "." + _GAPS)}
@@ -56,6 +58,8 @@ def is_missing(text: str) -> bool:
 def number(text: str, mark: str = ".") -> float | None:
     """The value of a number written with this decimal mark, perhaps with thousands, a currency or a percent sign."""
     text = text.translate(_DECORATION).strip()
+    if text[-1:] in (")", "-") and (owed := _OWED.fullmatch(text)):
+        text = "-" + (owed[1] or owed[2])
     digits = text.removesuffix("%").rstrip()
     if not _NUMBER[mark].fullmatch(digits):
         return None

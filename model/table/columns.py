@@ -22,7 +22,9 @@ NUMBER, EMPTY, DASH, WORD, UNSURE = range(5)
 """Kinds of cell. A dash is missing among numbers only; an unsure one, such as 1,234, has two values."""
 _PIECE = 1 << 16
 _COMMON_GAPS = from_texts(["", "?", "NA", "N/A"])
-_NAN = scalar("nan")
+_NAN, _WORD = scalar("nan"), scalar("word")
+_NAME_OR_TIME = r"^[A-Za-z].*([0-9]| \w)|[0-9][:/-][0-9]|[A-Za-z]{9}"
+"""Surely a word. Such cells tend to be all different, and would each be looked at in Python."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +60,9 @@ class Column:
     def count_values(self, most: int) -> int:
         """How many values it has, or any count over `most` if it has more."""
         if self.is_text:
-            spellings = len(pc.unique(self.table.columns[self.index]))
-            return spellings if spellings > 50 * most else len(self.values[0])
+            cells = self.table.columns[self.index]
+            many = any(len(pc.unique(part)) > 50 * most for part in (cells[:_PIECE], cells))
+            return most + 1 if many else len(self.values[0])
         first = np.unique(self.numbers[:1000])
         return len(first) if len(first) > most + 1 else len(self.values[0])
 
@@ -120,7 +123,7 @@ def distinct_cells(cells: Cells) -> tuple[list[str], Indices]:
 def _read_piece(cells: Cells, decimal: str) -> tuple[Floats, NDArray[np.uint8]]:
     if (plain := _plain_numbers(cells, decimal)) is not None:
         return plain, np.isnan(plain).view(np.uint8)
-    texts, codes = distinct_cells(cells)
+    texts, codes = distinct_cells(pc.if_else(pc.match_substring_regex(cells, _NAME_OR_TIME), _WORD, cells))
     marks = decimal_marks(texts) or set(decimal)
     numbers, kinds = zip(*(_read_cell(text, marks, decimal) for text in texts), strict=True)
     return np.array(numbers)[codes], np.array(kinds, np.uint8)[codes]
@@ -128,7 +131,7 @@ def _read_piece(cells: Cells, decimal: str) -> tuple[Floats, NDArray[np.uint8]]:
 
 def _plain_numbers(cells: Cells, decimal: str) -> Floats | None:
     """The common case, all in Arrow: nothing but numbers with no thousands separators, and gaps."""
-    if decimal == ",":
+    if "," in decimal:
         if pc.any(pc.match_substring(cells, ".")).as_py():
             return None
         cells = pc.replace_substring(cells, ",", ".")
@@ -148,7 +151,7 @@ def _cast(cells: Cells) -> Floats | None:
 
 
 def _read_cell(text: str, marks: set[str], decimal: str) -> tuple[float, int]:
-    """`marks` are the decimal marks in use around the cell, and `decimal` is that of the whole file."""
+    """`marks` are the decimal marks in use around the cell, and `decimal` are those of the whole file."""
     bare = text.strip(" \t\n\0\u00a0").lower()
     if bare in MISSING or bare in NO_NUMBER:
         return np.nan, EMPTY if bare in MISSING else DASH

@@ -17,6 +17,8 @@ from perceptron_tui.model.table.table import Progress, Table, check_shape, is_em
 from perceptron_tui.model.table.workbook import is_workbook, sheet_as_csv
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -/:-@|])"?[,;\t]*\n', re.IGNORECASE)
+# A table has too few words to tell more code pages apart: each one added takes files from the likelier ones.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp932", "gb18030")
 _TOTALS = frozenset({"total", "totals", "total:", "grandtotal", "sum"})
 
 
@@ -41,13 +43,13 @@ def parse_table(content: bytes, name: str, progress: Progress = unwatched) -> Ta
 
 def _as_utf8(content: bytes) -> bytes:
     """The text in UTF-8, with plain line ends."""
-    if not content.isascii() or b"\0" in content[:100]:
-        from charset_normalizer import from_bytes
+    if not content.isascii() or content.count(b"\0", 0, 100) > 3:
+        import chardet
 
-        match = from_bytes(content).best()
-        if match is None:
+        encoding = chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)["encoding"]
+        if encoding is None:
             raise InputError("not a text file or a spreadsheet")
-        content = str(match).encode(errors="replace")
+        content = content.decode(encoding, errors="replace").encode()
     if b"\r" in content:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return content
@@ -69,7 +71,7 @@ def _parse_delimited(text: bytes, name: str, separator: str, start: int, progres
         columns.pop()
     header = heading.header and heading.header + ("",) * (len(columns) - needed)
     marks = decimal_marks(cell for row in rows[-50:] if row.start >= heading.start for cell in row.cells[:100])
-    decimal = marks.pop() if len(marks) == 1 else "." if separator == "," and not marks else ""
+    decimal = "".join(sorted(marks)) or ("." if separator == "," else "")
     names = name_columns(header, len(columns))
     return _without_totals(Table(name, names, tuple(columns), lines, header, decimal, passed=heading.passed))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from perceptron_tui.model.table.cells import LABEL_NAMES, NO_NUMBER, fold, is_missing, is_number
 from perceptron_tui.model.table.delimited import Dialect, Row, read_rows
 
-_UNIT = re.compile(r"[(\[].*[)\]]|\D{0,5}|.*[/²³°].*|units?", re.IGNORECASE)
+_UNIT = re.compile(r"[(\[].*[)\]]|.*[/²³°%].*|[kcmµn]?[mgslv]|min|h|hz|years?|units?|-", re.IGNORECASE)
 _JUDGED = 40
 """Columns at each end of a row that are enough to tell a header from data."""
 
@@ -72,9 +72,15 @@ class _Sample:
         last = self.width - 1
         return counting and not self.recurs(row, last) and max(self.values[last].values()) > 1
 
+    def merit(self, row: Row) -> tuple[bool, int, bool, int]:
+        """Orders the rows that could be the header."""
+        # Over one column of numbers a later row may be data with a slip, which must not pass for a header.
+        place = row.line if len(self.numeric) > 1 else -row.line
+        return _names_label(row.cells), len({*row.cells} - {""}), not self.is_units(row), place
+
     def is_units(self, row: Row) -> bool:
         cells = [row.cells[index].strip() for index in self.numeric] if self.is_header(row) else []
-        return len(cells) > 1 and all(_UNIT.fullmatch(cell) for cell in cells)
+        return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= max(len(cells), 1)
 
 
 def find_heading(text: bytes, dialect: Dialect, rows: Sequence[Row], width: int) -> Heading:
@@ -89,9 +95,7 @@ def find_heading(text: bytes, dialect: Dialect, rows: Sequence[Row], width: int)
         above.append(row)
     below = rows[len(above) :]
     if headers:
-        # Of equals, the first that no gap parts from the data: what follows it is then units, or data with a fault.
-        joined = {row.line for count, row in enumerate(reversed(above)) if row.line + count == above[-1].line}
-        best = max(headers, key=lambda row: (_names_label(row.cells), len({*row.cells} - {""}), row.line in joined))
+        best = max(headers, key=sample.merit)
         units = [row for row in above[above.index(best) + 1 :][:1] if sample.is_units(row)]
         passed = _titles(above[: above.index(best)]) + tuple(f"line {row.line} (units)" for row in units)
         names = [best.cells[0].lstrip("#") or best.cells[0], *best.cells[1:width]]

@@ -1,7 +1,7 @@
 """Which column is the label, and which are the inputs."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 
 import numpy as np
 
@@ -20,9 +20,8 @@ def find_column(table: Table, text: str, option: str) -> int:
     if text not in table.names and re.fullmatch("[0-9]{1,9}", text) and 1 <= int(text) <= len(table.names):
         return int(text) - 1
     if (index := table.find(text)) is None:
-        raise InputError(
-            f"{option}: there is no column '{brief(text)}'; choose from {listed(table.names)}, or 1 to {len(table.names)}"
-        )
+        valid = f"{listed(table.names)}, or 1 to {len(table.names)}"
+        raise InputError(f"{option}: there is no column '{brief(text)}'; choose from {valid}")
     return index
 
 
@@ -57,16 +56,21 @@ def why_no_input(column: Column) -> str:
     return "one value" if count == 1 else ""
 
 
-def guess_label(columns: Sequence[int], read: Callable[[int], Column], table: Table) -> int:
-    named = [index for index in columns if fold_name(table.names[index]) in LABEL_NAMES]
+def guess_label(table: Table, offered: Sequence[int], inputs: Set[int], read: Callable[[int], Column]) -> int:
+    """The label among the offered columns. One that the user lists as an input is the last resort."""
+    offered = [index for index in offered if not is_named_id(table, index)]
+    columns = [index for index in offered if index not in inputs] or offered
+    named = [index for index in offered if fold_name(table.names[index]) in LABEL_NAMES]
+    named = [index for index in named if index not in inputs] or named
     if len(named) == 1:
         return named[0]
     if named:
         raise _question(table, "several columns are named as the label", named)
-    last = next((read(index) for index in reversed(columns) if not why_unused(read(index))), None)
-    if last is None:
+    if not columns:
         raise InputError("no column can be the label; name one with --label")
-    count = last.count_values(FEW)
+    last = read(columns[-1])
+    unused = why_unused(last)
+    count = 0 if unused else last.count_values(FEW)
     if 2 <= count <= FEW and not _never_repeats(last):
         return last.index
     few = [index for index in columns if 2 <= read(index).count_values(FEW) <= FEW and not why_unused(read(index))]
@@ -76,12 +80,12 @@ def guess_label(columns: Sequence[int], read: Callable[[int], Column], table: Ta
         if whole_numbers or len(repeating) != 1:
             return last.index
         raise _question(table, f"no value repeats in the last column, {brief(last.name)}", [*repeating, last.index])
-    if len(few) == 1 and (count > FEW or read(few[0]).count_values(FEW) < len(table)):
+    if len(few) == 1 and (count != 1 or read(few[0]).count_values(FEW) < len(table)):
         return few[0]
-    if count < 2 and not repeating:
+    if count == 1 and not repeating:
         return last.index
-    cause = f"the last column, {brief(last.name)}, has {'only one class' if count < 2 else f'over {FEW} values'}"
-    raise _question(table, cause, few or columns)
+    cause = "has only one class" if count == 1 else f"has over {FEW} values" if count else "is empty or an id"
+    raise _question(table, f"the last column, {brief(last.name)}, {cause}", few or columns)
 
 
 def _never_repeats(column: Column) -> bool:

@@ -1,7 +1,7 @@
 """How columns become inputs, in a form that is saved with a run so that further rows are read alike."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -49,7 +49,7 @@ class Schema:
             {"name": source.name, "column": source.column} | ({"values": list(source.values)} if source.values else {})
             for source in self.sources
         ]
-        return asdict(self) | {"sources": sources}
+        return vars(self) | {"sources": sources}
 
 
 def schema_of(dataset: Dataset) -> Schema:
@@ -59,7 +59,7 @@ def schema_of(dataset: Dataset) -> Schema:
     try:
         schema = _from_json(dataset.schema)
         places = [schema.label, *(source.column for source in schema.sources)]
-        if sum(len(source.inputs) for source in schema.sources) == len(dataset.inputs) and (
+        if sum(len(source.inputs) for source in schema.sources) == len(dataset.inputs) > 0 and (
             len(set(places)) == len(places) and min(places) >= 1 and max(places) <= schema.width
         ):
             return schema
@@ -79,13 +79,12 @@ def _from_json(saved: Mapping[str, Any]) -> Schema:
 def places_among(column: Column, values: Sequence[str]) -> Indices:
     """For each row, which of `values` it holds, or -1."""
     places = {fold(value): place for place, value in enumerate(values)}
-    own, codes = column.values
-    found = np.array([*(places.get(fold(value), -1) for value in own), -1], np.int32)[codes]
-    if column.is_text or not column.kinds.any():
-        return found
-    # The few rows of a file to predict may pass for numbers where the column as a whole did not.
     texts, codes = distinct_cells(column.table.columns[column.index])
-    return np.maximum(found, np.array([places.get(fold(text), -1) for text in texts], np.int32)[codes])
+    found = np.array([places.get(fold(text), -1) for text in texts], np.int32)[codes]
+    if not column.is_text:  # so that a decimal comma is understood
+        own, codes = column.values
+        found = np.maximum(found, np.array([*(places.get(value, -1) for value in own), -1], np.int32)[codes])
+    return found
 
 
 def encode(
@@ -109,12 +108,13 @@ def encode(
             parts.append((column.numbers, None))
     x = np.empty((int(kept.sum()), width))
     # Turning columns into rows a band at a time keeps both in the processor's cache.
-    step, done = max(1024, (1 << 17) // max(width, 1)), 0
+    step, done = max(1024, (1 << 15) // width), 0
     for start in range(0, len(kept), step):
         progress(start / len(kept))
         rows = slice(start, start + step)
-        band = np.array([cells[rows] if place is None else cells[rows] == place for cells, place in parts], float)
-        band = band.T if kept[rows].all() else band.T[kept[rows]]
-        x[done : done + len(band)] = band
+        band = x[done : done + np.count_nonzero(kept[rows])]
+        picked = rows if kept[rows].all() else start + np.flatnonzero(kept[rows])
+        for index, (cells, place) in enumerate(parts):
+            band[:, index] = cells[picked] if place is None else cells[picked] == place
         done += len(band)
     return x, kept

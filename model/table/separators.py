@@ -51,7 +51,7 @@ def _score(head: bytes, separator: str) -> float:
     even = [row for row in rows if row.fits(width)]
     sample = even[-20:]
     unsplit = sum(any(map(_holds_numbers, row.cells[:20])) for row in sample) / len(sample)
-    titled = rows[0].fits(width) and not any(map(_holds_number, rows[0].cells[:20]))
+    titled = rows[0].extent == width and not any(map(_holds_number, rows[0].cells[:20]))
     return len(even) / len(rows) * (1 - unsplit / 2) + 0.6 * titled
 
 

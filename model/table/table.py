@@ -34,7 +34,7 @@ class Table:
     header: tuple[str, ...] = ()
     """The names as the file gives them, if it does."""
     decimal: str = ""
-    """The decimal mark, where the file shows it."""
+    """The decimal marks that the file is seen to use."""
     sparse: bool = False
     """Whether a column that is not there holds zeros."""
     nominal: frozenset[int] = frozenset()

@@ -27,7 +27,7 @@ def sheet_as_csv(content: bytes, progress: Progress) -> tuple[bytes, tuple[str, 
                     raise InputError(f"unpacks to over the limit of {MAX_UNPACKED:,} bytes; save it as CSV")
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [
-            book.get_sheet_by_name(sheet.name)
+            book.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
