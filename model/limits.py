@@ -6,6 +6,7 @@ MAX_ROWS = 10_000_000
 MAX_INPUTS = 5_000
 MAX_CELLS = 200_000_000
 MAX_CLASSES = 100
+MAX_RUNS = 1_000_000
 MAX_VALUE = 1e100
 """The largest input or typed weight. It leaves room for every sum to stay finite."""
 MAX_RESCANNED = 50_000

@@ -1,0 +1,128 @@
+"""One set-up, repeated over many seeds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from perceptron_tui.model import compiled, trainer
+from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.examples import fresh_points
+from perceptron_tui.model.problem import Problem, Setup
+from perceptron_tui.model.run import SLICE_WORK, Run
+from perceptron_tui.model.settings import GENERATOR_SETTINGS, MAX_SEED, OPTIONS, Settings
+from perceptron_tui.model.trainer import NO_LIMIT, State, Trainer
+
+FRESH_POINTS = 1000
+VARIABLE = tuple(name for name in OPTIONS if name != "seed")
+
+
+@dataclass(frozen=True)
+class Limits:
+    epochs: int = 1000
+    updates: int = NO_LIMIT
+    until_converged: bool = True
+
+
+class Trial(NamedTuple):
+    seed: int
+    updates: int
+    epochs: int
+    converged: bool
+    test_error: float | None
+    overflowed: bool
+
+
+def variations(text: str, setup: Setup, settings: Settings) -> dict[str, Settings]:
+    """The settings for each value of `rate=0.001,0.01`, by its label; for no text, just those given."""
+    if not text.strip():
+        return {"": settings}
+    name, _, values = text.partition("=")
+    name = name.strip().lower().removeprefix("--")
+    if name not in VARIABLE or not values.strip(", "):
+        raise InputError(f"vary takes NAME=VALUE,VALUE with one of {', '.join(VARIABLE)}, not {text!r}")
+    if name in GENERATOR_SETTINGS and name not in setup.source.takes:
+        raise InputError(f"{name} cannot vary, as it does not apply to {setup.data.name}")
+    changes: list[dict[str, Any]] = [{name: value.strip()} for value in values.split(",") if value.strip()]
+    varied = [replace(settings, **change) for change in changes]
+    return {f"{name}={each.text(name) or 'none'}": each for each in varied}
+
+
+def _points(setup: Setup, base: Settings, settings: Settings) -> Setup:
+    """Random points are drawn anew for each trial, unless they were edited."""
+    return setup if setup.edits else setup.under(settings, base)
+
+
+def trial_start(setup: Setup, base: Settings, varied: Settings, seed: int) -> Run:
+    """A trial as a run of its own, at epoch 0."""
+    settings = varied.with_seed(seed)
+    return Run.start(_points(setup, base, settings), settings)
+
+
+def trials(setup: Setup, base: Settings, varied: Settings, runs: int, limits: Limits) -> Iterator[Trial | None]:
+    """Trial i is the run with seed `varied.seed + i`. None is given now and then in a long one, to allow a pause.
+
+    `setup` was made with `base`.
+    """
+    compiled.load()
+    problem = None
+    for i in range(runs):
+        settings = varied.with_seed((varied.seed + i) & MAX_SEED)
+        try:
+            points = _points(setup, base, settings)
+            if not problem or points is not problem.setup or settings.test or any(":" in f for f in settings.features):
+                problem = Problem.of(points, settings)
+        except InputError as error:
+            raise InputError(f"with seed {settings.seed}, {error}") from None
+        yield from _trial(problem, settings, limits)
+
+
+def _trial(problem: Problem, settings: Settings, limits: Limits) -> Iterator[Trial | None]:
+    trainer.check_rescans(settings, len(problem.x))
+    how = trainer.method(settings, problem.mass)
+    weights = trainer.start_weights(settings, problem.pipeline, problem.x, len(problem.data.classes))
+    state, training, finite = State.start(weights, settings), Trainer(problem.x, problem.y, how), True
+    points = 1 + SLICE_WORK // (training.work_per_point * len(weights))
+    updates, converged = 0, False
+    while finite and state.epoch < limits.epochs and updates < limits.updates:
+        epochs = min(limits.epochs - state.epoch, 1024)
+        done = training.advance(state, epochs, points, limits.updates - updates, until_converged=limits.until_converged)
+        state, finite = done.state, done.finite
+        updates, converged = state.updates, finite and state.converged
+        if converged and limits.until_converged:
+            break
+        yield None
+
+    x, y = problem.test_x, problem.test_y
+    if not len(y) and problem.setup.source.takes and not problem.setup.edits:
+        raw, y = fresh_points(problem.data, settings, FRESH_POINTS)
+        x = problem.pipeline.apply(raw)
+    error = None
+    if len(y) and finite:
+        error = trainer.judge(x, y, state.reported(how), how._replace(mass=trainer.mass(x))).total / len(y)
+    yield Trial(settings.seed, updates, state.epoch, converged, error, not finite)
+
+
+def summary(done: Sequence[Trial]) -> dict[str, Any]:
+    def spread(values: list[Any]) -> dict[str, float] | None:
+        if not values:
+            return None
+        return {"mean": float(np.mean(values)), "median": float(np.median(values)), "max": max(values)}
+
+    return {
+        "runs": len(done),
+        "converged_runs": sum(trial.converged for trial in done),
+        "overflowed_runs": sum(trial.overflowed for trial in done),
+        "updates": spread([trial.updates for trial in done]),
+        "epochs": spread([trial.epochs for trial in done]),
+        "test_error": spread([trial.test_error for trial in done if trial.test_error is not None]),
+        "slowest_seed": max(done, key=lambda trial: trial.updates).seed if done else None,
+    }
+
+
+def histogram(done: Sequence[Trial], most: int, bins: int) -> tuple[int, list[int]]:
+    """The round width of a bin, and the converged trials in each from 0 to `most` updates."""
+    width = next(d * 10**p for p in range(19) for d in (1, 2, 5) if d * 10**p * bins > most)
+    places = np.array([trial.updates // width for trial in done if trial.converged], int)
+    return width, np.bincount(places, minlength=most // width + 1).tolist()
