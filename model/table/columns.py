@@ -55,7 +55,8 @@ class Column:
 
     @property
     def missing(self) -> Mask:
-        return np.isin(self.kinds, (EMPTY,) if self.is_text else (EMPTY, DASH)) if self.kinds.any() else self.kinds > 0
+        missing: Mask = self.kinds == EMPTY
+        return missing if self.is_text else missing | (self.kinds == DASH)
 
     def count_values(self, most: int) -> int:
         """How many values it has, or any count over `most` if it has more."""
@@ -152,7 +153,7 @@ def _cast(cells: Cells) -> Floats | None:
 
 def _read_cell(text: str, marks: set[str], decimal: str) -> tuple[float, int]:
     """`marks` are the decimal marks in use around the cell, and `decimal` are those of the whole file."""
-    bare = text.strip(" \t\n\0\u00a0").lower()
+    bare = (text.strip() if text.isprintable() else clean(text)).lower()
     if bare in MISSING or bare in NO_NUMBER:
         return np.nan, EMPTY if bare in MISSING else DASH
     point = number(bare)

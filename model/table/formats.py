@@ -62,6 +62,8 @@ def _parse_delimited(text: bytes, name: str, separator: str, start: int, progres
     rows = first_rows(text, dialect, start)
     if not rows:
         raise InputError("the file is empty")
+    if re.fullmatch(r"\s*[(\[]+[-+.0-9]+", rows[-1].cells[0]):
+        raise InputError(f"line {rows[-1].line} has its numbers in brackets; write them without")
     width = usual_width(rows)
     needed = max(row.extent for row in rows if row.extent <= width)
     check_shape(0, width)

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from perceptron_tui.model.table.cells import LABEL_NAMES, NO_NUMBER, fold, is_missing, is_number
-from perceptron_tui.model.table.delimited import Dialect, Row, read_rows
+from perceptron_tui.model.table.delimited import Dialect, Row
 
 _UNIT = re.compile(r"[(\[].*[)\]]|.*[/²³°%].*|[kcmµn]?[mgslv]|min|h|hz|years?|units?|-", re.IGNORECASE)
 _JUDGED = 40
@@ -44,8 +45,15 @@ class _Sample:
         filled = [cell for cell in row.cells if cell.strip()]
         if not row.fits(self.width):
             return 2 * sum(map(is_number, filled)) <= len(filled) and not is_number(filled[0])
-        short = row.extent <= 2 and row.extent < self.width
-        return short and _is_word(row.cells[0]) and not self.recurs(row, 0) and row is not self.rows[-1]
+        plausible = 0 not in self.numeric and any(map(is_number, filled))
+        return row.extent < self.width and self.may_be_title(row) and not plausible and row is not self.rows[-1]
+
+    def may_be_title(self, row: Row) -> bool:
+        """Whether a row such as `Rows,150` is a title, given that a header follows."""
+        if not row.fits(self.width):
+            return True
+        short = row.extent <= 2 and (row.extent < self.width or 0 in self.numeric)
+        return short and _is_word(row.cells[0]) and not self.recurs(row, 0)
 
     def is_header(self, row: Row) -> bool:
         if not row.fits(self.width):
@@ -87,8 +95,10 @@ def find_heading(text: bytes, dialect: Dialect, rows: Sequence[Row], width: int)
     sample = _Sample(rows, width)
     above: list[Row] = []
     headers: list[Row] = []
+    doubtful = list(takewhile(sample.may_be_title, rows))
+    preface = next((count for count, row in enumerate(rows[: len(doubtful) + 1]) if sample.is_header(row)), 0)
     for row in rows:
-        if not sample.is_title(row):
+        if not sample.is_title(row) and (len(above) >= preface or not sample.numeric):
             if not sample.is_header(row) or (headers and not sample.numeric):
                 break
             headers.append(row)
@@ -115,9 +125,8 @@ def find_heading(text: bytes, dialect: Dialect, rows: Sequence[Row], width: int)
 
 def _commented_header(above: bytes, dialect: Dialect, width: int) -> tuple[str, ...]:
     """Names in a comment just above the data, which is how numpy writes them."""
-    line = above[:-1].rpartition(b"\n")[2]
-    rows = list(read_rows(line.lstrip(b"# ").replace(b'"', b""), dialect)) if line.startswith(b"#") else []
-    names = rows[0].cells if rows else []
+    line = above[:-1].rpartition(b"\n")[2].decode()
+    names = line.lstrip("# ").replace('"', "").split(dialect.separator) if line.startswith(("#", "%")) else []
     prose = dialect.separator == " " and _names_label(names[1:-1])
     return tuple(names) if len(names) == width and all(map(_is_word, names)) and not prose else ()
 

@@ -33,12 +33,13 @@ def match_dataset(table: Table, like: Dataset) -> Dataset:
         other = (y < 0) & ~label.missing
         if schema.others in ("negative", "positive"):
             y = np.where(other, int(schema.others == "positive"), y)
-        elif schema.others != "dropped" and other.any():
-            raise table.fault(int(other.argmax()), label_place, f"is not one of the classes {listed(like.classes)}")
-        x, kept = encode(schema.sources, [None if place is None else read(place) for place in places], y >= 0)
+        wanted = y >= 0 if schema.others == "dropped" else ~label.missing
+        x, kept = encode(schema.sources, [None if place is None else read(place) for place in places], wanted)
+        for row in np.flatnonzero(kept & (y < 0))[:1]:
+            raise table.fault(row, label_place, f"is not one of the classes {listed(like.classes)}")
         if not len(x):
             raise InputError("no row has a known class and all of its inputs")
-    skipped = len(table) - len(x) - int((other & (y < 0)).sum())
+    skipped = len(table) - len(x) - int((other & ~wanted).sum())
     note = describe(len(x), skipped, schema.sources, like.label, like.classes, table.passed)
     return replace(like, name=table.name, x=x, y=y[kept].astype(np.int8), skipped=skipped, note=note, target=None)
 

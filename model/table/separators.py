@@ -42,7 +42,7 @@ def find_separator(text: bytes) -> str:
 def _score(head: bytes, separator: str) -> float:
     """High where the rows come out equally long, under a header that fits, with no numbers left to split."""
     try:
-        # The head may end inside a quoted cell, which the added quotes close.
+        # The head may end inside a quoted cell, which the added quote closes; otherwise it is in a comment.
         rows = first_rows((squeeze(head) if separator == " " else head) + b'\n# "\n', Dialect(separator))
     except InputError:
         return 0
@@ -50,20 +50,16 @@ def _score(head: bytes, separator: str) -> float:
         return 0
     even = [row for row in rows if row.fits(width)]
     sample = even[-20:]
-    unsplit = sum(any(map(_holds_numbers, row.cells[:20])) for row in sample) / len(sample)
-    titled = rows[0].extent == width and not any(map(_holds_number, rows[0].cells[:20]))
+    unsplit = sum(any(map(_is_several, row.cells[:20])) for row in sample) / len(sample)
+    titled = rows[0].extent == width and not any(any(_parts(cell)) for cell in rows[0].cells[:20])
     return len(even) / len(rows) * (1 - unsplit / 2) + 0.6 * titled
 
 
 def _parts(cell: str) -> list[bool]:
-    return [is_number(part) for part in re.split(f"[{SEPARATORS}]+", cell.strip()[:100])]
+    return [is_number(part) for part in re.split(f'["{SEPARATORS}]+', cell.strip()[:100])]
 
 
-def _holds_number(cell: str) -> bool:
-    return _parts(cell)[0]
-
-
-def _holds_numbers(cell: str) -> bool:
+def _is_several(cell: str) -> bool:
     if is_number(cell) and " " not in cell.strip():
         return False
-    return any(left and right for left, right in pairwise(_parts(cell)))
+    return bool(re.search(f'"[{SEPARATORS}]"', cell)) or any(left and right for left, right in pairwise(_parts(cell)))

@@ -79,7 +79,7 @@ class Table:
 
 
 def is_empty(column: Cells) -> Mask:
-    return np.equal(to_numpy(pc.binary_length(pc.ascii_trim_whitespace(column))), 0)
+    return ~to_numpy(pc.binary_length(pc.ascii_trim_whitespace(column))).astype(bool)
 
 
 def name_columns(header: Sequence[str], width: int) -> tuple[str, ...]:
