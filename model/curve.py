@@ -23,6 +23,7 @@ SPELLINGS = str.maketrans({"−": "-", "×": "*", "·": "*", "²": "^2", "³": "
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 TOKEN = re.compile("|".join([NUMBER, *FUNCTIONS, *CONSTANTS, r"x|[a-z]+|\S"]))
 MAX_LENGTH = 200
+MAX_BRACKETS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +61,8 @@ class _Parser:
     """Recursive descent, with a method for each level of precedence."""
 
     def __init__(self, text: str) -> None:
-        if len(text) > MAX_LENGTH:
-            raise InputError(f"the target is longer than {MAX_LENGTH} characters")
+        if len(text) > MAX_LENGTH or text.count("(") > MAX_BRACKETS:
+            raise InputError(f"the target is over the limit of {MAX_LENGTH} characters and {MAX_BRACKETS} brackets")
         self.text = text
         plain = re.sub(r"^\s*(y|f\(x\))\s*=", "", text.lower().translate(SPELLINGS)).replace("**", "^")
         self.tokens = ["", *reversed(TOKEN.findall(plain))]

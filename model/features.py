@@ -1,7 +1,9 @@
 """From raw rows to training units (features, then scaling), and weights between the two."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -15,26 +17,32 @@ from perceptron_tui.model.settings import Settings
 
 @dataclass(frozen=True)
 class FeatureSet:
+    """Made of named functions, so that a fitted `Perceptron` can be pickled."""
+
     count: int
     names: Callable[[Sequence[str]], list[str]]
     values: Callable[[Floats], Floats]
 
 
+def _named(pattern: str, size: int, inputs: Sequence[str]) -> list[str]:
+    return [pattern.format(*names) for names in combinations(inputs, size)]
+
+
 def _squares(raw: Floats, seed: int, count: int) -> FeatureSet:
-    return FeatureSet(raw.shape[1], lambda names: [f"{name}^2" for name in names], np.square)
-
-
-def _products(raw: Floats, seed: int, count: int) -> FeatureSet:
-    def values(rows: Floats) -> Floats:
-        left, right = np.triu_indices(rows.shape[1], 1)
-        return rows[:, left] * rows[:, right]
-
-    d = raw.shape[1]
-    return FeatureSet(d * (d - 1) // 2, lambda names: [f"{a}*{b}" for a, b in combinations(names, 2)], values)
+    return FeatureSet(raw.shape[1], partial(_named, "{}^2", 1), np.square)
 
 
 def _sines(raw: Floats, seed: int, count: int) -> FeatureSet:
-    return FeatureSet(raw.shape[1], lambda names: [f"sin({name})" for name in names], np.sin)
+    return FeatureSet(raw.shape[1], partial(_named, "sin({})", 1), np.sin)
+
+
+def _products(raw: Floats, seed: int, count: int) -> FeatureSet:
+    return FeatureSet(math.comb(raw.shape[1], 2), partial(_named, "{}*{}", 2), _pair_products)
+
+
+def _pair_products(rows: Floats) -> Floats:
+    left, right = np.triu_indices(rows.shape[1], 1)
+    return rows[:, left] * rows[:, right]
 
 
 def _random(raw: Floats, seed: int, count: int) -> FeatureSet:
@@ -43,13 +51,17 @@ def _random(raw: Floats, seed: int, count: int) -> FeatureSet:
     check_size(len(raw), d + count)
     low, high = column_range(raw)
     draws = streams.uniform(seed, streams.Stream.UNITS, count * d * 3).reshape(count, 3, d)
-    normals = streams.normal(draws[:, 0], draws[:, 1]) / np.where(high > low, high - low, np.inf)
+    normals = streams.normal(draws[:, 0], draws[:, 1]) / np.where(high - low > 1 / MAX_VALUE, high - low, np.inf)
     thresholds = (normals * (high - low) * draws[:, 2]).sum(axis=1)
-    return FeatureSet(
-        count,
-        lambda names: [f"unit{i + 1}" for i in range(count)],
-        lambda rows: ((rows - low) @ normals.T > thresholds) * 2.0 - 1.0,
-    )
+    return FeatureSet(count, partial(_unit_names, count), partial(_unit_outputs, low, normals, thresholds))
+
+
+def _unit_names(count: int, inputs: Sequence[str]) -> list[str]:
+    return [f"unit{i + 1}" for i in range(count)]
+
+
+def _unit_outputs(low: Floats, normals: Floats, thresholds: Floats, rows: Floats) -> Floats:
+    return ((rows - low) @ normals.T > thresholds) * 2.0 - 1.0
 
 
 FEATURES = {"squares": _squares, "products": _products, "sines": _sines, "random": _random}

@@ -1,0 +1,55 @@
+import json
+import shlex
+
+import pytest
+from hypothesis import settings
+
+from perceptron_tui.app import main
+from perceptron_tui.model import compiled
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.register_profile("long", deadline=None, database=None, max_examples=20_000)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_loop():
+    compiled.load()
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    """No test sees the user's kept runs, or writes into the project."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def uncompiled(monkeypatch):
+    """Small jobs run as plain Python, as they do before the compiled loop has loaded."""
+    monkeypatch.setattr(compiled, "_loaded", None)
+
+
+class Command:
+    def __init__(self, capfd):
+        self.capfd = capfd
+
+    def __call__(self, line):
+        status = main(shlex.split(line))
+        out, self.err = self.capfd.readouterr()
+        assert status == 0, self.err
+        return out
+
+    def json(self, line):
+        return json.loads(self(f"{line} --json"))
+
+    def refusal(self, line):
+        status = main(shlex.split(line))
+        out, err = self.capfd.readouterr()
+        assert (status, out, err.count("\n")) == (2, "", 1), err
+        return err
+
+
+@pytest.fixture
+def command(capfd):
+    return Command(capfd)

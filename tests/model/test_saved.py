@@ -1,0 +1,79 @@
+import contextlib
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from perceptron_tui.model import Edit, InputError, saved
+from runs import built_in, essence, noisy, on_points
+
+VERSION_1 = Path(__file__).with_name("version-1.run.json").read_bytes()
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers(-3, 200) | st.integers() | st.floats() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
+    max_leaves=4,
+)
+
+
+@pytest.mark.parametrize("order", ["given", "shuffle", "random-mistake"])
+@pytest.mark.parametrize("rule", ["classic", "pocket", "averaged", "margin", "adaline"])
+def test_a_run_goes_on_as_if_never_stopped(rule, order):
+    run = on_points(*noisy(40, 3, 3), rule=rule, order=order, scale="standard", test=0.2, features="random:4")
+    run = run.edited(Edit("add", label=2, point=(1.0, 2.0, 3.0))).train(3).step().changed(rate=0.02).train(2).step()
+    again = saved.loads(saved.dumps(run), "run")
+    assert essence(again.train(5)) == essence(run.train(5))
+    assert essence(again.at(4)) == essence(run.at(4))
+    assert saved.dumps(again) == saved.dumps(run)
+
+
+def test_a_rewound_run_keeps_its_later_epochs_and_an_empty_one_opens():
+    assert saved.loads(saved.dumps(built_in().train(9).at(2)), "run").at(99).epoch == 9
+    assert len(saved.loads(saved.dumps(built_in("empty")), "run").problem.y) == 0
+
+
+def test_version_1_still_opens_whole():
+    """AND by the textbook, with a point added and deleted again, saved two points into epoch 4."""
+    run = saved.loads(VERSION_1, "fixture")
+    assert (run.epoch, run.state.place, len(run.problem.setup.edits), run.data.inputs) == (3, 2, 2, ("a", "b"))
+    assert run.at(1).weights.tolist() == [[1, 1, 0]]
+    done = run.train(100, until_converged=True)
+    assert (done.weights.tolist(), done.epoch, done.state.updates) == ([[3, 2, -4]], 9, 18)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (VERSION_1[:-40], "damaged"),
+        (VERSION_1.replace(b'"epoch": 3', b'"epoch": 2'), "checksum"),
+        (VERSION_1.replace(b'"version": 1', b'"version": 2'), "version 2, newer"),
+        (b'{"a": 1}', "not a saved run"),
+        (b'{"a":' * 100_000, "damaged"),
+    ],
+    ids=range(5),
+)
+def test_a_damaged_or_newer_file(content, message):
+    with pytest.raises(InputError, match=message):
+        saved.loads(content, "run")
+
+
+@given(st.integers(0, len(VERSION_1) - 1), st.binary(max_size=3))
+def test_damaged_bytes_give_a_clear_error_or_the_same_run(place, junk):
+    with contextlib.suppress(InputError):
+        run = saved.loads(VERSION_1[:place] + junk + VERSION_1[place + 1 :], "run")
+        assert essence(run) == essence(saved.loads(VERSION_1, "run"))
+
+
+@given(st.data())
+def test_a_file_with_any_part_replaced_and_a_right_checksum_is_refused_or_usable(data):
+    node = document = json.loads(VERSION_1)
+    while True:
+        key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
+        if not (isinstance(node[key], dict | list) and node[key] and data.draw(st.integers(0, 4))):
+            break
+        node = node[key]
+    node[key] = data.draw(JSON)
+    with contextlib.suppress(InputError):
+        run = saved.loads(json.dumps(document | {"checksum": saved.checksum(document)}).encode(), "run")
+        assert run.at(2).step().train(2).judge().total <= len(run.problem.y)

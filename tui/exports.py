@@ -1,0 +1,65 @@
+"""A run's history, weights and command line as text for other programs."""
+
+import csv
+import io
+import shlex
+from collections.abc import Iterable, Sequence
+
+from perceptron_tui.model import loop
+from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.run import Run
+from perceptron_tui.model.settings import DEFAULTS, GENERATOR_SETTINGS, TABLE_DEFAULTS
+from perceptron_tui.tui.request import PROGRAM
+from perceptron_tui.tui.spreadsheet import cell
+
+
+def _csv(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(map(cell, heads))
+    writer.writerows(rows)
+    return out.getvalue()
+
+
+def history_csv(run: Run) -> str:
+    kinds = {"updates": loop.UPDATES, "wrong": loop.WRONG}
+    kinds |= {"test_wrong": loop.TEST_WRONG} if len(run.problem.test_y) else {}
+    kinds |= {"loss": loop.LOSS} if run.settings.rule == "adaline" else {}
+    owners = {-1: ""} | {unit: f" {name}" for unit, name in enumerate(run.data.classes) if run.problem.units > 1}
+    columns = {
+        kind + owner: run.counts[:, row, column].astype(float if kind == "loss" else int).tolist()
+        for row, owner in owners.items()
+        for kind, column in kinds.items()
+    }
+    return _csv(["epoch", *columns], zip(range(1, run.epoch + 1), *columns.values(), strict=True))
+
+
+def weights_csv(run: Run) -> str:
+    heads = ["input", *(run.data.classes if run.problem.units > 1 else ["weight"])]
+    names = (*run.problem.names, "bias")
+    return _csv(heads, ([cell(name), *row] for name, row in zip(names, run.weights.T.tolist(), strict=True)))
+
+
+def command_line(run: Run) -> str:
+    source, settings = run.problem.setup.source, run.settings
+    rates = [change.rate for change in run.history.rates if change[:2] < (run.epoch, run.state.place)]
+    for holds, why in (
+        (bool(run.problem.setup.edits), "points were edited"),
+        (len(rates) > 1, "the rate changed on the way"),
+        (run.state.place > 0, "it stands in mid-epoch"),
+        ("-" in (source.data, source.test), "its data came from a pipe"),
+        (run.problem.setup.from_save and not source.built_in, "its data came from a saved run"),
+    ):
+        if holds:
+            raise InputError(f"options cannot express this run, as {why}: save the run with S instead")
+
+    settings = run.changed(rate=rates[0]).settings if rates else settings
+    usual = {**DEFAULTS, **(TABLE_DEFAULTS if source.is_table else {}), "seed": None}
+    idle = {name for name in GENERATOR_SETTINGS if name not in source.takes} | {"bias"}
+    idle |= {"margin"} if settings.rule != "margin" else set()
+    options = {n: settings.text(n) for n, value in usual.items() if getattr(settings, n) != value and n not in idle}
+    options |= {name: value for name, value in (vars(source.choices) | {"test": source.test}).items() if value}
+    words = [PROGRAM, "train", source.data, *["--no-bias"] * (not settings.bias)]
+    for name, value in (options | {"epochs": str(run.epoch)}).items():
+        words += [f"--{name}={value}"] if value.startswith("-") else [f"--{name}", value]
+    return shlex.join(words) + "\n"

@@ -1,0 +1,112 @@
+"""Points as characters. A cell may hold thousands, so its shape tells their mix."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_tui.model.features import column_range
+from perceptron_tui.model.geometry import Span
+from perceptron_tui.model.problem import Problem
+from perceptron_tui.tui.canvas import CODE, SPACE, Cells, Words, fit
+from perceptron_tui.tui.plot import Chart
+from perceptron_tui.tui.scene import Scene
+from perceptron_tui.tui.stylesheet import Ink
+
+SHAPES = (
+    # A mix of classes; how it is shown when wrong; and the inks for the two
+    ("x", "X", Ink.NEGATIVE, Ink.NEGATIVE_WRONG),
+    ("ẍ", "Ẍ", Ink.NEGATIVE, Ink.NEGATIVE_WRONG),
+    ("%", "#", Ink.PLAIN, Ink.STRONG),
+    ("ö", "Ö", Ink.POSITIVE, Ink.POSITIVE_WRONG),
+    ("o", "O", Ink.POSITIVE, Ink.POSITIVE_WRONG),
+)
+RIGHT, WRONG, RIGHT_INK, WRONG_INK = (
+    np.array([ord(part) if isinstance(part, str) else part for part in column], np.uint32)
+    for column in zip(*SHAPES, strict=True)
+)
+MOST_WITNESSES = 12
+
+
+@lru_cache(maxsize=2)
+def spans(problem: Problem) -> tuple[Span, ...]:
+    """For each raw input. They depend on the points alone, so the axes hold still."""
+    found, source = [], problem.setup.source
+    for low, high in zip(*column_range(problem.raw), strict=True):
+        if source.takes or (source.built_in and not len(problem.data.y)):
+            low, high = min(low, -1), max(high, 1)
+        elif len(problem.raw) <= 20:
+            if min(abs(low), abs(high)) <= 2 * (high - low):  # worked examples read best with the origin in view
+                low, high = min(low, 0), max(high, 0)
+            low, high = low - (high - low) / 4, high + (high - low) / 4
+        found.append(Span.around(float(low), float(high)))
+    return tuple(found)
+
+
+@dataclass(frozen=True, eq=False)
+class Crowd:
+    """Which cell each point is in, and what each cell holds."""
+
+    cells: NDArray[np.intp]
+    total: NDArray[np.intp]
+    mix: NDArray[np.intp]
+    layer: Cells
+
+    @classmethod
+    def of(cls, chart: Chart, cells: NDArray[np.intp], positive: NDArray[np.bool_]) -> "Crowd":
+        both = np.bincount(cells * 2 + positive, minlength=2 * chart.area.cells.size).reshape(
+            *chart.area.cells.shape, 2
+        )
+        total, some = both.sum(axis=2), both[:, :, 1]
+        mix = np.sum([some > 0, 4 * some > total, 4 * some >= 3 * total, some == total], axis=0)
+        rows, columns = np.nonzero(total)
+        shapes = RIGHT[mix[rows, columns]].tobytes().decode("utf-32-le")
+        return cls(cells, total, mix, chart.layer(*chart.centres(columns, rows), shapes))
+
+    @property
+    def dense(self) -> bool:
+        return bool(np.count_nonzero(self.total) > 0.4 * self.total.size)
+
+    def draw(self, chart: Chart, wrong: NDArray[np.bool_]) -> None:
+        bad = np.bincount(self.cells.compress(wrong), minlength=self.total.size).reshape(self.total.shape)
+        # Where a few of the other class are mixed in, those few are nearly always wrong, and the dots say so.
+        capital = np.where(self.mix % 2 == 1, 2 * bad > self.total, bad > 0)
+        codes = np.where(capital, WRONG[self.mix], self.layer)
+        chart.area.lay(codes, np.where(capital, WRONG_INK[self.mix], RIGHT_INK[self.mix]))
+
+    def single_out(self, chart: Chart, scene: Scene) -> None:
+        """Brackets round the points that prove there is no line, and round the point of the step."""
+        witnesses = scene.finding.verdict.witnesses if scene.finding else ()
+        for index in witnesses if len(witnesses) <= MOST_WITNESSES else ():
+            self._bracket(chart, index, "[]", Ink.PLAIN)
+        if scene.point is not None:
+            column, row = self._bracket(chart, scene.point, "()", Ink.FOCUS)
+            if scene.run.taken:
+                chart.area.highlight(column, row)
+
+    def _bracket(self, chart: Chart, index: int, pair: str, ink: Ink) -> tuple[int, int]:
+        row, column = divmod(int(self.cells[index]), chart.area.width)
+        for beside, bracket in zip((column - 1, column + 1), pair, strict=True):
+            if 0 <= beside < chart.area.width and (self.dense or not self.total[row, beside]):
+                chart.area.put(beside, row, bracket, ink)
+        return column, row
+
+    def crowded_legend(self, chart: Chart) -> list[Words]:
+        present = set(np.unique(self.mix[self.total > 0]).tolist())
+        shown = "".join(mark for mark in "#%" if 2 in present and (chart.area.cells & CODE == ord(mark)).any())
+        words = [(f"{' '.join(shown)} both", Ink.PLAIN)] * bool(shown)
+        return words + [("ö ẍ mostly", Ink.PLAIN)] * bool(present & {1, 3})
+
+
+def legend(scene: Scene) -> list[Words]:
+    negative, positive = (fit(name, 16) for name in scene.sides)
+    return [(f"o {positive}", Ink.POSITIVE), (f"x {negative}", Ink.NEGATIVE), ("O X wrong", Ink.STRONG)]
+
+
+def shade(chart: Chart, positive: Any) -> None:
+    """A sparse lattice of + over the cells where the guess is positive."""
+    lattice = np.full(chart.area.cells.shape, SPACE, np.uint32)
+    lattice[1::4, 2::8] = lattice[3::4, 6::8] = ord("+")
+    chart.area.lay(np.where(positive, lattice, np.uint32(SPACE)), Ink.SIDE)
