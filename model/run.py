@@ -214,13 +214,13 @@ class Run:
     # Going back
 
     def at(self, epoch: int) -> "Run":
-        """The run as it was after `epoch`, replayed from a checkpoint. Later history stays until training replaces it."""
+        """As it was after `epoch`, replayed from a checkpoint. Later history stays until training replaces it."""
         epoch = min(max(epoch, 0), self.history.counts.length)
         mark = self.history.marks_until(epoch)[-1]
         state = State.of(mark[1:].copy(), self.problem.units, int(mark[0]))
         if state.epoch < epoch:
             training, rates = self._trainer(), self.history.rates
-            for change, following in zip(rates, (*rates[1:], (epoch, 0)), strict=True):
+            for change, following in zip(rates, (*rates[1:], RateChange(epoch, 0, 0.0)), strict=True):
                 end_epoch, end_place = min(following[:2], (epoch, 0))
                 training.how = self.how._replace(rate=change.rate)
                 if state.epoch < end_epoch:
@@ -258,7 +258,7 @@ class Run:
     def from_weights(self, weights: Floats, setup: Setup | None = None) -> "Run":
         """A new run that starts from these weights, in the data's own units."""
         init = weights[:, : None if self.settings.bias else -1].ravel().tolist()
-        return Run.start(setup or self.problem, replace(self.settings, init=init))
+        return Run.start(setup or self.problem, replace(self.settings, init=tuple(init)))
 
     def edited(self, edit: Edit) -> "Run":
         if edit.kind == "add" and len(edit.point) != len(self.data.inputs):

@@ -110,7 +110,7 @@ def _restore(document: dict[str, Any], setup: Setup, settings: Settings) -> Run:
 
 
 def _edits(entries: list[dict[str, Any]], data: Dataset) -> tuple[Edit, ...]:
-    edits = tuple(Edit(**entry | {"point": tuple(map(float, entry["point"]))}) for entry in entries)
+    edits = tuple(replace(Edit(**entry), point=tuple(map(float, entry["point"]))) for entry in entries)
     rows = len(data.y) + sum(edit.kind == "add" for edit in edits)
     for edit in edits:
         _require(edit.kind in ("add", "flip", "delete") and type(edit.row) is type(edit.label) is int)
@@ -128,7 +128,7 @@ def _unpack_data(entry: dict[str, Any]) -> Dataset:
     x = _unpack(entry["x"], (None, len(inputs)), MAX_VALUE)
     y = _unpack(entry["y"], (len(x),), len(classes) - 1, "i1")
     target = Curve.parse(entry["target"]) if entry["target"] else None
-    data = Dataset(**entry | {"inputs": inputs, "classes": classes, "x": x, "y": y, "target": target})
+    data = replace(Dataset(**entry), inputs=inputs, classes=classes, x=x, y=y, target=target)
     _require(bool(inputs) and 2 <= len(classes) <= MAX_CLASSES and y.min(initial=0) >= 0 and type(data.skipped) is int)
     _require(all(isinstance(text, str) for text in (*inputs, *classes, data.name, data.label, data.note)))
     _require(data.schema is None or isinstance(data.schema, dict))

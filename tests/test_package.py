@@ -18,7 +18,7 @@ ROOT = Path(__file__).parent.parent
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """The folder of an environment that has our wheel, and borrows this one's libraries but not its editable install."""
+    """Holds an environment that has our wheel, and borrows this one's libraries but not its editable install."""
     folder = tmp_path_factory.mktemp("package")
     shutil.copytree(ROOT, folder / "source", ignore=shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build"))
     pip = [sys.executable, "-m", "pip", "-q"]

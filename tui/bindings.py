@@ -121,7 +121,7 @@ CURSOR = (
     B(("escape",), do.cancel, "put the cursor away", "Done"),
 )
 LESSON = (
-    B(("N",), lambda s: s.course and s.course.next(), "next lesson", "Next"),
+    B(("N",), lambda s: s.course.next() if s.course else None, "next lesson", "Next"),
     B(("escape",), do.cancel, "", "Leave", playable=True),
 )
 MAIN = tuple(binding for group in GROUPS.values() for binding in group)

@@ -104,7 +104,7 @@ def delete(session: "Session") -> None:
 
 def click(session: "Session", x: int, y: int) -> None:
     view = session.view
-    if session.dialog or session.job:
+    if session.dialog:
         return
     session.tell("")
     view.focus = next((name for name, box in view.boxes.items() if box.holds(x, y)), view.focus)

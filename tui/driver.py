@@ -1,20 +1,16 @@
 """Textual's driver for Linux and macOS, mended for far and odd terminals. Tests in a real pty pin what is internal."""
 
 import contextlib
-import math
 import os
 import select
 import threading
-import time
-from codecs import getincrementaldecoder
 from queue import SimpleQueue
 from typing import Any
 
-from textual import constants
-from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
 from perceptron_tui.tui import terminal
+from perceptron_tui.tui.keystream import KeyStream
 
 
 class Output:
@@ -87,22 +83,14 @@ class PosixDriver(LinuxDriver):
 
     def run_input_thread(self) -> None:
         """Unlike Textual's, it sleeps while idle, survives bytes that are not UTF-8, and notices a hang-up."""
-        parser, decode, last_input = XTermParser(), getincrementaldecoder("utf-8")("replace").decode, -math.inf
-        while True:
-            # The clock is needed only just after input, to tell the Esc key from the start of a sequence.
-            wait = 0.01 if time.monotonic() < last_input + 2 * constants.ESCAPE_DELAY + 0.1 else None
-            ready = select.select([self.fileno, self._alarm[0]], [], [], wait)[0]
-            if self._alarm[0] in ready:
-                os.read(self._alarm[0], 64)
-                return
+        keys = KeyStream()
+        while self._alarm[0] not in (ready := select.select([self.fileno, self._alarm[0]], [], [], keys.patience)[0]):
             data = b""
-            if ready:
-                with contextlib.suppress(OSError):
-                    data = os.read(self.fileno, 4096)
-                if not data:
-                    terminal.on_hang_up()
-                    return
-                last_input = time.monotonic()
-            text = decode(data)
-            for event in (*(parser.feed(text) if text else ()), *parser.tick()):
+            with contextlib.suppress(OSError):
+                data = os.read(self.fileno, 65_536) if ready else b""
+            if ready and not data:
+                terminal.on_hang_up()
+                return
+            for event in keys.feed(data) if ready else keys.give_up():
                 self.process_message(event)
+        os.read(self._alarm[0], 64)

@@ -75,15 +75,15 @@ LESSONS = (
         {"init": "0.5,-1", "bias": False, "rate": 0.01},
         (
             Task(
-                "A perceptron sorts points into two classes, o (+1) and x (-1). It multiplies each of a point's inputs "
-                "by a weight and adds them up: a sum above 0 means +1, and any other sum -1. The o has inputs (12, 4), "
-                "and the weights are (0.5, -1). Work out its sum, then press s to check.",
+                "A perceptron sorts points into two classes, o (+1) and x (-1). It multiplies each of a point's "
+                "inputs by a weight and adds them up: a sum above 0 means +1, and any other sum -1. The o has inputs "
+                "(12, 4), and the weights are (0.5, -1). Work out its sum, then press s to check.",
                 begun,
             ),
             Task(
-                "Step, below, shows 12×0.5 + 4×-1 = 2, so the guess is +1, and that is right. The line is where the sum "
-                "is exactly 0, and the weights alone decide where it lies. Now make it guess wrong: press w, type "
-                "0.5,-2 and press Enter.",
+                "Step, below, shows 12×0.5 + 4×-1 = 2, so the guess is +1, and that is right. The line is where the "
+                "sum is exactly 0, and the weights alone decide where it lies. Now make it guess wrong: press w, "
+                "type 0.5,-2 and press Enter.",
                 lambda run: bool(run.judge().wrong[0]),
                 {"init": ANY},
             ),
@@ -97,20 +97,20 @@ LESSONS = (
         {"init": "0.5,-1", "bias": False, "rate": 0.01},
         (
             Task(
-                "This time the point (12, 4) should be -1; that is its target. Its sum is still 2, so the guess is +1, "
-                "a mistake. The error is target - guess = -2, and each weight moves by rate × error × input. Press s, "
-                "and watch the line.",
+                "This time the point (12, 4) should be -1; that is its target. Its sum is still 2, so the guess is "
+                "+1, a mistake. The error is target - guess = -2, and each weight moves by rate × error × input. "
+                "Press s, and watch the line.",
                 begun,
             ),
             Task(
-                "At rate 0.01 the first weight moved by 0.01×-2×12 = -0.24, and the second by 0.01×-2×4 = -0.08. That is "
-                "one update. It turned the line from the dotted place to the solid one, past the point. Press s again, "
-                "for the other point.",
+                "At rate 0.01 the first weight moved by 0.01×-2×12 = -0.24, and the second by 0.01×-2×4 = -0.08. "
+                "That is one update. It turned the line from the dotted place to the solid one, past the point. "
+                "Press s again, for the other point.",
                 lambda run: run.epoch >= 1,
             ),
         ),
-        "The other point was guessed right, so its error was 0 and nothing moved. That is the whole rule: leave a right "
-        "guess alone, and after a wrong one nudge the weights toward the target. Here one update was enough.",
+        "The other point was guessed right, so its error was 0 and nothing moved. That is the whole rule: leave a "
+        "right guess alone, and after a wrong one nudge the weights toward the target. Here one update was enough.",
     ),
     Lesson(
         "Epochs",
@@ -118,15 +118,15 @@ LESSONS = (
         {"target": "2x+1.5", "seed": 1},
         (
             Task(
-                "These 150 points are o above the faint line y = 2x + 1.5 and x below it. The perceptron is never shown "
-                "that line, only the points, and its random start gets 61 of them wrong. One pass over all the points "
-                "is called an epoch. Press t to train one.",
+                "These 150 points are o above the faint line y = 2x + 1.5 and x below it. The perceptron is never "
+                "shown that line, only the points, and its random start gets 61 of them wrong. One pass over all the "
+                "points is called an epoch. Press t to train one.",
                 lambda run: run.epoch >= 1,
             ),
             Task(
-                "Errors shows two counts for that epoch: 51 updates were made during it, and 41 points were still wrong "
-                "after it. An update that mends one point can spoil another, so it takes many passes. Press space to "
-                "let it play.",
+                "Errors shows two counts for that epoch: 51 updates were made during it, and 41 points were still "
+                "wrong after it. An update that mends one point can spoil another, so it takes many passes. Press "
+                "space to let it play.",
                 converged,
             ),
         ),
@@ -144,20 +144,21 @@ LESSONS = (
                 hundred,
             ),
             Task(
-                "It crawls: after 100 epochs, 12 are still wrong. Now try the other extreme. Press o, type 1 and Enter "
-                "to set the rate, and r to start again. Then press m, which goes to the next update, three times.",
+                "It crawls: after 100 epochs, 12 are still wrong. Now try the other extreme. Press o, type 1 and "
+                "Enter to set the rate, and r to start again. Then press m, which goes to the next update, three "
+                "times.",
                 lambda run: run.state.updates >= 3,
                 {"rate": 1},
             ),
             Task(
-                "It oversteers: one update can be larger than the weights, and flings the line about. But what if the "
-                "weights start at 0? Press o, go down to init, press → for zeros, and Enter. Then press T.",
+                "It oversteers: one update can be larger than the weights, and flings the line about. But what if "
+                "the weights start at 0? Press o, go down to init, press → for zeros, and Enter. Then press T.",
                 converged,
                 {"rate": 1, "init": "zeros"},
             ),
             Task(
-                "From zero at rate 1, it took 20 updates. Press p to pin this run. Then press o, type 0.001 and Enter, "
-                "and press r and T. Will a rate a thousand times smaller be slower?",
+                "From zero at rate 1, it took 20 updates. Press p to pin this run. Then press o, type 0.001 and "
+                "Enter, and press r and T. Will a rate a thousand times smaller be slower?",
                 converged,
                 {"rate": 0.001, "init": "zeros"},
             ),
@@ -171,15 +172,15 @@ LESSONS = (
         {"init": "zeros", "rate": 1, "bias": False},
         (
             Task(
-                "Three of these four points are o, and one of those is (0, 0). Its sum is 0 whatever the weights are, "
-                "so its guess is always -1. Its update, rate × error × 0, moves nothing. Press T, and see whether 100 "
-                "epochs help.",
+                "Three of these four points are o, and one of those is (0, 0). Its sum is 0 whatever the weights "
+                "are, so its guess is always -1. Its update, rate × error × 0, moves nothing. Press T, and see "
+                "whether 100 epochs help.",
                 hundred,
             ),
             Task(
                 "They do not: (0, 0) is still wrong, for the line must always pass through it. The cure is the bias, "
-                "one more weight whose input is always 1. It lets the line slide as well as turn. Press b to switch it "
-                "on, and then T.",
+                "one more weight whose input is always 1. It lets the line slide as well as turn. Press b to switch "
+                "it on, and then T.",
                 converged,
                 {"bias": True},
             ),
@@ -193,13 +194,13 @@ LESSONS = (
         {"points": 10, "target": "0.5x+0.2", "seed": 2, "init": "zeros", "rate": 1},
         (
             Task(
-                "These 10 points leave a wide gap between the classes, so many lines would do. The room that the best "
-                "line leaves on each side is called the margin. It is on the bottom border: 0.283. Press T.",
+                "These 10 points leave a wide gap between the classes, so many lines would do. The room that the "
+                "best line leaves on each side is called the margin. It is on the bottom border: 0.283. Press T.",
                 converged,
             ),
             Task(
-                "That took just 5 updates. From a zero start it can never take more than the bound beside the margin, "
-                "here 25. Now crowd the gap: press o, go to points, type 300 and press Enter. Then press T.",
+                "That took just 5 updates. From a zero start it can never take more than the bound beside the "
+                "margin, here 25. Now crowd the gap: press o, go to points, type 300 and press Enter. Then press T.",
                 converged,
                 {"points": 300},
             ),
@@ -213,15 +214,15 @@ LESSONS = (
         TEXTBOOK,
         (
             Task(
-                "XOR is 1 when just one of its two inputs is 1, so the two o lie on opposite corners. Try to picture a "
-                "straight line with both o on one side and both x on the other. Then press T, and let the perceptron "
-                "try.",
+                "XOR is 1 when just one of its two inputs is 1, so the two o lie on opposite corners. Try to picture "
+                "a straight line with both o on one side and both x on the other. Then press T, and let the "
+                "perceptron try.",
                 hundred,
             ),
             Task(
                 "It made 4 updates in every epoch and got nowhere, because no such line exists. But we can hand it a "
-                "third input, x times y, that tells the corner (1, 1) apart. Press o, go down to features, press → for "
-                "products, and Enter. Then press T.",
+                "third input, x times y, that tells the corner (1, 1) apart. Press o, go down to features, press → "
+                "for products, and Enter. Then press T.",
                 converged,
                 {"features": "products"},
             ),
@@ -235,14 +236,14 @@ LESSONS = (
         {"points": 100, "noise": 0.1, "seed": 2, "rate": 0.1},
         (
             Task(
-                "Real data has mistakes in it: here 10 of the 100 labels have been flipped. No line gets them all right, "
-                "so there is always an update to make, and it can never converge. Press T, and watch Errors.",
+                "Real data has mistakes in it: here 10 of the 100 labels have been flipped. No line gets them all "
+                "right, so there is always an update to make, and it can never converge. Press T, and watch Errors.",
                 hundred,
             ),
             Task(
-                "It never settles, and epoch 100 happened to leave 31 wrong. The pocket rule trains the same way, but "
-                "keeps the best weights that it has met. Press p to pin this run. Then press o, go down to rule, press "
-                "→ for pocket, and Enter. Then press T.",
+                "It never settles, and epoch 100 happened to leave 31 wrong. The pocket rule trains the same way, "
+                "but keeps the best weights that it has met. Press p to pin this run. Then press o, go down to rule, "
+                "press → for pocket, and Enter. Then press T.",
                 hundred,
                 {"rule": "pocket"},
             ),
@@ -256,15 +257,15 @@ LESSONS = (
         TABLE_DEFAULTS | {"test": 0.5, "seed": 3, "rate": 0.05},
         (
             Task(
-                "These are real irises of two species, with four measurements each. Four inputs will not fit on a chart, "
-                "so it shows each flower's distance from the boundary. 50 flowers are for training, and 50 more are "
-                "hidden as a test. Press t until it converges.",
+                "These are real irises of two species, with four measurements each. Four inputs will not fit on a "
+                "chart, so it shows each flower's distance from the boundary. 50 flowers are for training, and 50 "
+                "more are hidden as a test. Press t until it converges.",
                 converged,
             ),
         ),
-        "All 50 training flowers are right, but the test column in Errors shows 4 of the unseen ones wrong. Only unseen "
-        "data tells you how good a model is. Press v twice to see which species were confused. That is the course; Esc, "
-        "then d, opens data of your own.",
+        "All 50 training flowers are right, but the test column in Errors shows 4 of the unseen ones wrong. Only "
+        "unseen data tells you how good a model is. Press v twice to see which species were confused. That is the "
+        "course; Esc, then d, opens data of your own.",
         Choices(positive="virginica", negative="versicolor"),
     ),
 )

@@ -36,7 +36,7 @@ class Request:
     ) -> "Request":
         given, test_file = (TEXTBOOK if textbook else {}) | dict(typed), ""
         try:
-            float(given.get("test", 0))
+            float(typed.get("test", 0))
         except ValueError:
             test_file = str(given.pop("test"))
         return cls(data, {name: read(name, value) for name, value in given.items()}, choices or Choices(), test_file)

@@ -1,25 +1,20 @@
 """One whole frame: the top row, the panes in their places, the footer, and any dialog."""
 
 import time
-from typing import TYPE_CHECKING
 
 from perceptron_tui.tui import bindings, reports
 from perceptron_tui.tui.canvas import Canvas, Words, fit, joined, width, wrap
 from perceptron_tui.tui.panes import errors, points, step, weights
 from perceptron_tui.tui.scene import Scene
+from perceptron_tui.tui.session import PATIENCE, Session
 from perceptron_tui.tui.stylesheet import Ink
-
-if TYPE_CHECKING:
-    from perceptron_tui.tui.session import Session
 
 DRAW = {"Points": points.draw, "Weights": weights.draw, "Errors": errors.draw, "Step": step.draw}
 ALL_PANES = (80, 24)
 """On a smaller screen, one pane is shown at a time."""
-PATIENCE = 0.15
-"""Seconds before a job's progress is shown."""
 
 
-def compose(session: "Session", with_dialog: bool = True) -> Canvas:
+def compose(session: Session, with_dialog: bool = True) -> Canvas:
     canvas, view = Canvas.blank(*session.size), session.view
     scene = Scene.of(session)
     left_out = _top_row(canvas, scene)
@@ -82,7 +77,7 @@ def _top_row(canvas: Canvas, scene: Scene) -> list[str]:
     return left_out
 
 
-def _footer(row: Canvas, session: "Session", alone: bool) -> None:
+def _footer(row: Canvas, session: Session, alone: bool) -> None:
     keys = [(binding.label, binding.footer) for binding in bindings.footer(session)]
     status = ""
     if session.job and time.monotonic() - session.job.began > PATIENCE:

@@ -1,5 +1,6 @@
 """All that the app knows, with no terminal in sight: keys come in, the run changes, and panes draw from it."""
 
+import contextlib
 import math
 import time
 from collections import deque
@@ -25,6 +26,8 @@ TURN = 0.03
 """Seconds of work between two looks at the keyboard."""
 WAIT = 0.01
 """Seconds between looks at something that another thread is doing."""
+PATIENCE = 0.2
+"""Seconds after which a job shows its progress, and Esc stops it."""
 Slices = Iterable[Run | None]
 """The runs on the way to a result; None while there is only waiting to do."""
 
@@ -52,7 +55,7 @@ class Session:
         self.worked = self.quitting = False
         self.changed = True
         """Is the screen out of date?"""
-        self._waiting: deque[str] = deque()
+        self._waiting: deque[tuple[str, Callable[[], object]]] = deque()
         self.view.suit(run, None)
 
     @property
@@ -71,27 +74,35 @@ class Session:
 
     def press(self, key: str) -> None:
         """`key` is a character, or a name such as `enter`. While a job runs, keys wait their turn."""
+        if self.job and key == "escape":
+            self.finish(self.job.began + PATIENCE - time.monotonic())  # it was meant for what follows a quick job
         if key in bindings.ALWAYS_QUIT:
             self.quitting = True
         elif self.job and key == "escape":
             self.job = None
             self._waiting.clear()
             self.tell("stopped")
-        elif self.job and (self.dialog or not bindings.may_overtake(self, key, self._waiting)):
-            self._waiting.append(key)
-        else:
+        elif self.job and not self.dialog and bindings.may_overtake(self, key, (key for key, _ in self._waiting)):
             self._handle(key)
+        else:
+            self.in_turn(lambda: self._handle(key), key)
 
     def paste(self, text: str) -> None:
         """Pasted text is never taken for keys."""
-        if self.dialog and not self.job:
-            self.dialog.paste(" ".join(text.split("\n")).strip()[:200_000])
+        self.in_turn(lambda: self.dialog.paste(" ".join(text.splitlines()).strip()[:200_000]) if self.dialog else None)
+
+    def in_turn(self, action: Callable[[], object], key: str = "") -> None:
+        if self.job:
+            self._waiting.append((key, action))
+        else:
             self.changed = True
+            with self.bad_input_told():
+                action()
 
     def _handle(self, key: str) -> None:
         self.changed = True
         if self.dialog:
-            self.attempt(lambda dialog=self.dialog: dialog.press(key))  # type: ignore[misc]
+            self.dialog.press(key)
         elif binding := bindings.find(self, key):
             self.perform(binding)
 
@@ -99,12 +110,14 @@ class Session:
         self.tell("")
         if not binding.keeps_playing:
             self.player.pause()
-        self.attempt(lambda: binding.action(self))
+        with self.bad_input_told():
+            binding.action(self)
 
-    def attempt(self, action: Callable[[], object]) -> None:
+    @contextlib.contextmanager
+    def bad_input_told(self) -> Iterator[None]:
         """Bad input gets its one line, and the run stays as it was."""
         try:
-            action()
+            yield
         except InputError as error:
             self.tell(str(error), Ink.BAD)
         except MemoryError:
@@ -143,27 +156,24 @@ class Session:
             if not self._work_on(self.job):
                 return WAIT
             while not self.job and self._waiting:
-                self._handle(self._waiting.popleft())
+                self.in_turn(self._waiting.popleft()[1])
         if self.job:
             return 0.0
         return min(self.player.work(self, end), self.dialog.work(end) if self.dialog else math.inf)
 
     def _work_on(self, job: Job) -> bool:
+        """False if there was only waiting to do."""
         self.changed, self.job = True, None
-        waiting = False
-
-        def turn() -> None:
-            nonlocal waiting
-            for run in job.slices:
-                self.job, waiting = job, run is None
-                job.moved |= run is not None and self.go(run, job.moved)
-                return
-
-        self.attempt(turn)
-        return not waiting
+        with self.bad_input_told(), contextlib.suppress(StopIteration):
+            later, self.job = next(job.slices), job
+            if not later:
+                return False
+            job.moved |= self.go(later, job.moved)
+        return True
 
     def finish(self, seconds: float = math.inf) -> None:
         """Complete the keys pressed so far, if that takes no longer than this."""
         end = time.monotonic() + seconds
         while self.job and time.monotonic() < end:
-            time.sleep(min(self.work(), WAIT) if self.job else 0)
+            if (pause := self.work()) and self.job:
+                time.sleep(pause)

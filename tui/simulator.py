@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 
 from textual import events
 from textual.app import App, ComposeResult
@@ -13,7 +14,7 @@ from textual.widget import Widget
 
 from perceptron_tui.tui import cursor, frames, screen, terminal
 from perceptron_tui.tui.canvas import Cells
-from perceptron_tui.tui.session import Session
+from perceptron_tui.tui.session import PATIENCE, Session
 
 FRAME = 1 / 60
 BYTES_PER_SECOND = 22_000
@@ -73,7 +74,7 @@ class Simulator(App[None], inherit_bindings=False):
         elif isinstance(event, events.Paste):
             session.paste(event.text)
         elif isinstance(event, events.MouseDown):
-            session.attempt(lambda: cursor.click(session, event.x, event.y))
+            session.in_turn(partial(cursor.click, session, event.x, event.y))
         elif isinstance(event, events.MouseScrollDown | events.MouseScrollUp):
             cursor.wheel(session, event.x, event.y, 1 if isinstance(event, events.MouseScrollDown) else -1)
         elif not isinstance(event, events.MouseEvent | events.AppFocus | events.AppBlur):
@@ -93,10 +94,6 @@ class Simulator(App[None], inherit_bindings=False):
         elif key == "ctrl+l":
             self.board.refresh()
         else:
-            if key.startswith("alt+"):  # Esc and the next key, arriving together over a slow link
-                session.press("escape")
-                key = key.removeprefix("alt+")
-                key = key[-1].upper() if key[:-1] == "shift+" else key
             session.press(event.character if event.is_printable and event.character else key)
 
     def wake(self, after: float = 0.0) -> None:
@@ -124,7 +121,7 @@ class Simulator(App[None], inherit_bindings=False):
         unasked = busy < math.inf and (session.job or not self._asked)
         due = max(self._drawn_at + FRAME, self._paced_until if unasked else 0.0)
         if session.job:
-            due = max(due, session.job.began + screen.PATIENCE)
+            due = max(due, session.job.began + PATIENCE)
         if now < due or terminal.backlog():
             return max(due - now, FRAME if now >= due else 0.0)
 

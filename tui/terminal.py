@@ -40,7 +40,6 @@ def take_over() -> None:
         os.dup2(keyboard, 0)
     for name in "COLUMNS", "LINES":  # stale copies would beat the real size
         os.environ.pop(name, None)
-    os.environ.setdefault("ESCDELAY", "30")
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
 
 

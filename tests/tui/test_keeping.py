@@ -54,8 +54,8 @@ def test_saving_asks_before_replacing():
     assert Path("run.json").read_bytes() == first
     app.press("Srun.json<enter>y")
     assert "epoch 102 " in App("run.json").top
-    assert "never" in app.press("Sopen.csv<enter>y").text
-    assert "never" in app.press("<escape>Ehistory<enter>pets.csv<enter>y").text
+    assert "never" in app.press("Sopen.csv<enter>").text
+    assert "never" in app.press("<escape>Ehistory<enter>pets.csv<enter>").text
     assert (Path("open.csv").read_text(), Path("pets.csv").read_text()) == (OPEN, PETS)
 
 

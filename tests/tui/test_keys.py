@@ -105,8 +105,10 @@ def test_play_rests_when_it_never_converges(monkeypatch):
     assert "epoch 500 " in App("xor").press(">> ").wait().top
 
 
-def test_keys_wait_their_turn_behind_a_job_and_escape_stops_it():
-    app = App("--points 300000 --noise 0.1 --seed 1")
+def test_keys_wait_their_turn_behind_a_job_and_escape_stops_it(monkeypatch):
+    monkeypatch.setattr("perceptron_tui.tui.session.PATIENCE", 0)
+    monkeypatch.setattr("perceptron_tui.tui.session.TURN", 0.01)
+    app = App("--points 1000000 --noise 0.1 --seed 1")
     for key in "Tz":
         app.session.press(key)
     assert app.session.view.zoomed
@@ -159,7 +161,7 @@ def test_options_show_an_error_beside_its_field_and_change_nothing():
     assert re.search(r"init +1,2.*\n.* init needs 3 weights", app.press("<escape>").set(init="1,2").text)
     assert re.search(r"target +x\+5.*\n.* leaves only one class", app.press("<escape>").set(target="x+5").text)
     assert app.press("<escape>o<enter>").run is run
-    assert re.search("pocket · .*epoch 0", app.set(rule="pocket", target="x^2-0.5").top)
+    assert re.search("pocket .*epoch 0", app.set(rule="pocket", target="x^2-0.5").top)
     assert "rate 1 · seed 7 · textbook" in app.set(textbook="on").top
 
 

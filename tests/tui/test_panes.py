@@ -50,8 +50,9 @@ def test_a_line_that_is_not_there(init, words):
 
 
 def test_weights_that_cancel_on_paper_draw_no_line():
-    Path("xor.csv").write_text("0.1,0.1,0\n0.1,0.7,1\n0.7,0.1,1\n0.7,0.7,0\n")
-    app = App("xor.csv --textbook --rate 0.1").press("T")
+    Path("sum.csv").write_text("0.3,0.3,0\n0.1,0.1,1\n")
+    app = App("sum.csv --textbook --no-bias").press("tt")
+    assert app.press("t").run.state.weights.any()
     assert app.run.weights.tolist() == [[0, 0, 0]]
     assert "no line" in app.pane("Points")
 
@@ -101,7 +102,7 @@ def test_many_inputs():
         )
         assert not re.search("[oX]", left) and not re.search("[xO]", right)
     assert re.search(r"x60 .*\n.*bias", app.press("<tab><end>").pane("Weights"))
-    assert re.search("2 of 60 inputs.*↑ x2  → x3.*held at their means", app.press("x").pane("Points"), re.S)
+    assert re.search("2 of 60 inputs.*↑ x1  → x2.*held at their means", app.press("x").pane("Points"), re.S)
     assert "more)" in app.pane("Step")
 
 
@@ -154,7 +155,7 @@ def test_the_verdict():
         "a line can split these points · margin 0.243 · 18 updates, bound 51"
         in App("and --textbook").press("T").with_verdict().text
     )
-    app = App("xor").with_verdict()
+    app = App("xor --seed 1").with_verdict()
     assert "no line can split these points · try features products" in app.text
     assert len(places(app, r"\]")) >= 3
     assert "can split" in app.set(features="products").with_verdict().text.replace("no line can split", "")

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from keyboard import App
-from pty_driver import PROGRAM, Terminal, shell
 from perceptron_tui.tui import storage
+from pty_driver import PROGRAM, Terminal, shell
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
@@ -137,11 +137,11 @@ def test_odd_bytes_mouse_reports_and_pastes():
 
 def test_typing_ahead_loses_nothing_even_with_escape_in_it():
     with start("--noise", "0.1") as terminal:
-        terminal.send("To0.1\r?\x1bt?\x1bTo\x1b+w1,2,3\r" + "t" * 90)
-        shows(terminal, App("--seed 7 --noise 0.1").press("To0.1<enter>tT+w1,2,3<enter>" + "t" * 90))
+        terminal.send("to0.1\r?\x1bt?\x1bto\x1b+Tw1,2,3\r" + "t" * 90)
+        shows(terminal, App("--seed 7 --noise 0.1").press("to0.1<enter>tt+Tw1,2,3<enter>" + "t" * 90))
     with start() as terminal:
-        terminal.send("?\x1bT?\x1b[B\x1b")
-        shows(terminal, App().press("T"))
+        terminal.send("?\x1bt?\x1b[B\x1b")
+        shows(terminal, App().press("t"))
 
 
 def test_any_size_in_the_middle_of_anything_and_stale_columns():
@@ -171,7 +171,7 @@ def test_only_the_colours_that_the_terminal_has_are_sent(env, allowed):
         terminal.send("tso")
         terminal.until("Options")
         assert [code for code in colours(terminal) if not re.fullmatch(allowed, code)] == []
-        assert any(cell.reverse for cell in terminal.screen.buffer[3].values())
+        assert any(cell.reverse for cell in terminal.screen.buffer[2].values())
 
 
 def test_the_light_theme_is_dark_on_light_everywhere():

@@ -48,7 +48,7 @@ def take_a_step(session, rng):
     if roll < 0.04:
         session.size = rng.choice([*SIZES, *((rng.randint(1, 130), rng.randint(1, 45)) for _ in range(5))])
     elif roll < 0.07:
-        session.attempt(lambda: cursor.click(session, rng.randrange(session.size[0]), rng.randrange(session.size[1])))
+        session.in_turn(lambda: cursor.click(session, rng.randrange(session.size[0]), rng.randrange(session.size[1])))
     elif roll < 0.09:
         session.paste(rng.choice(TYPED))
     elif session.dialog and roll < 0.5:

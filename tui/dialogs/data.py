@@ -173,7 +173,11 @@ class Chooser(Menu):
     def _item(self, path: str, is_folder: bool) -> Item:
         if is_folder:
             return Item(os.path.basename(path) + os.sep, "folder", partial(self._enter, path + os.sep))
-        return Item(os.path.basename(path), "file", partial(_open_file, self.session, os.path.abspath(path), Choices()))
+        return Item(
+            os.path.basename(path),
+            "file",
+            partial(_open_file, self.session, os.path.join(".", path) if path in ("-", *EXAMPLES) else path, Choices()),
+        )
 
     def _enter(self, folder: str) -> None:
         self.session.dialog = self

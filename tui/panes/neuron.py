@@ -19,24 +19,16 @@ def draw(
     )
     middle = (len(rows) - 1) // 2
 
+    joints = ["╮", *["┤"] * (len(rows) - 2), "╯"]
+    joints[middle] = "─" if len(rows) == 1 else "┬" if middle == 0 else "┼"
+
     for y, (name, x, w, product) in enumerate(rows, 1):
         canvas.put(0, y, name, Ink.FAINT)
-        link, arrow = ("──× ", " ──→") if w else ("    ", "    ")
-        joint = (
-            "─"
-            if len(rows) == 1
-            else ("┬" if middle == 0 else "╮")
-            if y == 1
-            else "╯"
-            if y == len(rows)
-            else "┼"
-            if y == middle + 1
-            else "┤"
-        )
-        end = canvas.say(name_room + 1, y, [
-            (f"{x:>{x_room}} ", Ink.PLAIN), (link, Ink.FAINT), (w.rjust(w_room), Ink.NEGATIVE if w.startswith("-") else Ink.POSITIVE),
-            (arrow, Ink.FAINT), (f"{product:>{room}} ", Ink.PLAIN), (f"─{joint}", Ink.FAINT),
-        ])  # fmt: skip
+        end = canvas.put(name_room + 1, y, x.rjust(x_room))
+        end = canvas.put(end, y, " ──× " if w else "     ", Ink.FAINT)
+        end = canvas.put(end, y, w.rjust(w_room), Ink.NEGATIVE if w.startswith("-") else Ink.POSITIVE)
+        end = canvas.put(end, y, " ──→" if w else "    ", Ink.FAINT)
+        end = canvas.put(canvas.put(end, y, product.rjust(room)), y, f" ─{joints[y - 1]}", Ink.FAINT)
     heads = "input".rjust(name_room + 1 + x_room) + "weight".rjust(w_room + 5) + "product".rjust(room + 4)
     canvas.put(0, 0, heads, Ink.FAINT)
     canvas.say(end, middle + 1, [

@@ -13,7 +13,6 @@ from perceptron_tui.tui.plot import Chart
 from perceptron_tui.tui.scene import Scene
 from perceptron_tui.tui.stylesheet import Ink
 
-
 _early_updates = lru_cache(maxsize=2)(early_updates)
 
 
@@ -36,8 +35,8 @@ def draw(box: Canvas, inside: Canvas, scene: Scene) -> None:
             *[("~ pinned", Ink.GHOST)] * (len(paths) > 1),
         ]
     )
-    every = np.vstack(paths)
-    if not (chart := Chart.framed(inside, *(Span.around(float(w.min()), float(w.max())) for w in every.T))):
+    across, up = (Span.around(float(weights.min()), float(weights.max())) for weights in np.vstack(paths).T)
+    if not (chart := Chart.framed(inside, across, up)):
         return
     for path in paths[1:]:
         chart.draw(path[:, 0], path[:, 1], Ink.GHOST, "~")

@@ -104,7 +104,9 @@ _dots = lru_cache(maxsize=2)(geometry.dotted)
 def draw(box: Canvas, inside: Canvas, scene: Scene) -> None:
     run, view, unit = scene.run, scene.view, scene.unit
     names, (a, b) = run.data.inputs, view.axes
-    across, up = (_reaching(marks.spans(run.problem)[axis], view.cursor and view.cursor[axis]) for axis in view.axes)
+    across, up = (
+        _reaching(marks.spans(run.problem)[axis], view.cursor[axis] if view.cursor else None) for axis in view.axes
+    )
     titles = f"↑ {fit_name(names[b], 18)}  " * (a != b) + f"→ {fit_name(names[a], 18)}"
     if len(names) > 2:
         box.heading(f"slice: 2 of {len(names)} inputs")
@@ -162,7 +164,7 @@ def _lines(chart: Chart, cut: Slice, scene: Scene) -> list[Words]:
     return [(f"{'*' if plain else '⠒'} {name}", Ink.LEARNED), *words]
 
 
-def _reaching(span: Span, value: float | tuple[()] | None) -> Span:
-    if isinstance(value, float) and not span.low <= value <= span.high:
+def _reaching(span: Span, value: float | None) -> Span:
+    if value is not None and not span.low <= value <= span.high:
         return Span.around(min(span.low, value), max(span.high, value))
     return span

@@ -16,6 +16,7 @@ from perceptron_tui.tui.words import brief, counted
 
 NEURON_ROWS = 4
 MOST_TERMS = 12
+PROOF = "proof: [ ]"
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,9 @@ class Case:
 
 
 def height(scene: Scene, body: Canvas) -> int:
-    return (
-        4
-        + scene.keeps_weights
-        + (NEURON_ROWS + (body.height >= 46) * 2 * (scene.run.problem.x.shape[1] > 2)) * (body.height >= 34)
-    )
+    """With the borders; and with the neuron where the screen is tall."""
+    neuron_rows = NEURON_ROWS + 2 * (body.height >= 46 and len(scene.run.problem.names) > 2)
+    return 4 + scene.keeps_weights + neuron_rows * (body.height >= 34)
 
 
 def _case(scene: Scene) -> Case | None:
@@ -178,8 +177,8 @@ def _verdict(box: Canvas, scene: Scene) -> None:
         if finding.advice:
             words.append(reports.advice_words(run.settings, finding.advice))
         if len(finding.verdict.witnesses) <= marks.MOST_WITNESSES:
-            words.append("[ ] marks the proof")
-    if joined(words, box.width - 6)[1]:
+            words.append(PROOF)
+    if joined(words, box.width - 6)[1] not in ([], [PROOF]):
         words[0] = words[0].replace("these points", "them").replace("boundary with these features", "curve")
     text = joined(words, box.width - 6)[0] or fit(words[0], box.width - 6)
     box.caption([(text, {True: Ink.GOOD, False: Ink.BAD, None: Ink.FAINT}[finding.verdict.separable])])
