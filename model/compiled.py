@@ -79,9 +79,9 @@ def _compile() -> Kernels:
     signatures: dict[Callable[..., Any], tuple[Any, ...]] = {
         epochs.train: (
             *(rows, labels, rows, labels, how, vector, matrix, matrix, matrix, matrix, t.int32[::1]),
-            *(whole,) * 7, flag, flag, t.float64[:, :, ::1], matrix, matrix, matrix, vector,
+            *(whole,) * 7, flag, flag, t.float64[:, :, ::1], matrix, matrix, matrix, t.int64[::1],
         ),
-        loop.judge: (rows, labels, matrix, how, t.int8[::1], t.boolean[::1], vector),
+        loop.judge: (rows, labels, matrix, how, t.int8[::1], t.boolean[::1], t.int64[::1]),
     }  # fmt: skip
 
     # numba would notice a change to a function's own file, but not to those that it calls.

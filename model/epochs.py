@@ -52,7 +52,9 @@ def train(
         if place < n and not cut_short:
             continue
 
-        if not close_epoch(x, y, how, w, tally, counts, epoch - first_epoch):
+        # Adaline's loss costs a pass of its own; whether it ends up converged needs only the last two.
+        with_loss = how.rule == loop.ADALINE and (counting or until_converged or epoch + 2 >= end_epoch)
+        if not close_epoch(x, y, how, w, tally, counts, epoch - first_epoch, with_loss):
             return epoch, place, shuffled, taken, False
         if counting:
             loop.report(w, kept, tally, how, reported)
@@ -95,14 +97,16 @@ def open_epoch(
             tally[k, loop.SCORE] = loop.mean_squared_error(x, y, w, k, how)
 
 
-def close_epoch(x: Array, y: Array, how: Method, w: Array, tally: Array, counts: Array, row: int) -> bool:
+def close_epoch(
+    x: Array, y: Array, how: Method, w: Array, tally: Array, counts: Array, row: int, with_loss: bool
+) -> bool:
     """Record the epoch's updates, and decide who has converged. False if the weights have overflowed."""
     units = w.shape[0]
     for k in range(units):
         counts[row, k, loop.UPDATES] = tally[k, loop.UPDATES_NOW]
         settled = tally[k, loop.UPDATES_NOW] == 0
         tally[k, loop.UPDATES_NOW] = 0.0
-        if how.rule == loop.ADALINE:
+        if with_loss:
             loss = loop.mean_squared_error(x, y, w, k, how)
             if not loss < loop.MAX_WEIGHT:
                 return False

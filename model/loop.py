@@ -6,7 +6,7 @@ both understand: they index single numbers, and write results into arrays that t
 Row `k` of `w` is one perceptron, with its bias last. Two classes need one row; more need a row for each.
 """
 
-from math import sqrt
+from math import inf, sqrt
 from typing import Any, NamedTuple
 
 Array = Any
@@ -132,7 +132,7 @@ def ordered_sum(x: Array, i: int, w: Array, k: int, how: Method) -> float:
 
 def fires(total: float, how: Method) -> bool:
     """Is the guess the positive class?"""
-    return total > 0 or (total == 0 and how.tie == TIE_POSITIVE)
+    return total >= 0 if how.tie == TIE_POSITIVE else total > 0
 
 
 def is_wrong(total: float, target: float, how: Method) -> bool:
@@ -197,30 +197,47 @@ def report(w: Array, kept: Array, tally: Array, how: Method, reported: Array) ->
 def judge(x: Array, y: Array, w: Array, how: Method, guesses: Array, wrong: Array, each: Array) -> int:
     """How many points all the perceptrons together get wrong: of several, the first highest sum wins.
 
-    `each[k]` counts perceptron k's own. `guesses` and `wrong` get an entry for each point, unless they are empty.
+    `each[k]` counts perceptron k's own, and `guesses` and `wrong` get an entry for each point, unless they are empty.
     """
-    count, record, near = 0, len(guesses) > 0, 0.0
-    for k in range(w.shape[0]):
-        each[k] = 0.0
+    (n, d), units, count, near = x.shape, w.shape[0], 0, 0.0
+    for k in range(units):
         near = max(near, near_zero(x, w, k, how))
-    for i in range(x.shape[0]):
-        best, guess, shared, missed = 0.0, 0, False, False
-        for k in range(w.shape[0]):
-            total = weighted_sum(x, i, x.shape[1], w, k, how, 0.0, near)
-            missed = is_wrong(total, target_of(y, i, positive_class(w, k)), how)
-            each[k] += missed
-            if k > 0 and abs(total - best) <= PAPER_ZERO * abs(best):
-                shared = True
-            elif k == 0 or total > best:
-                best, guess, shared = total, k, False
-        if w.shape[0] == 1:
-            guess = int(fires(best, how))
+    for k in range(len(each)):
+        each[k] = 0
+    for i in range(n):
+        if units == 1:
+            best = weighted_sum(x, i, d, w, 0, how, 0.0, near)
+            guess, missed = int(fires(best, how)), is_wrong(best, target_of(y, i, 1), how)
         else:
-            missed = guess != y[i] or (shared and how.tie == TIE_MISTAKE)
+            best, second, guess = -inf, -inf, 0
+            for k in range(units):
+                total = weighted_sum(x, i, d, w, k, how, 0.0, near)
+                if len(each):
+                    each[k] += is_wrong(total, target_of(y, i, k), how)
+                guess += (k - guess) * (total > best)  # arithmetic, since a branch would be mispredicted
+                best, second = max(best, total), max(second, min(best, total))
+            missed = guess != y[i]
+            if best - second <= near:
+                guess, shared = first_highest(x, i, w, how)
+                missed = guess != y[i] or (shared and how.tie == TIE_MISTAKE)
         count += missed
-        if record:
+        if len(guesses):
             guesses[i], wrong[i] = guess, missed
+    if units == 1 and len(each):
+        each[0] = count
     return count
+
+
+def first_highest(x: Array, i: int, w: Array, how: Method) -> tuple[int, bool]:
+    """The first perceptron whose sum is the highest on paper, and whether another shares it."""
+    best, guess, shared = paper_sum(x, i, w, 0, how, 0.0), 0, False
+    for k in range(1, w.shape[0]):
+        lead = paper_sum(x, i, w, k, how, best)
+        if lead > 0:
+            best, guess, shared = paper_sum(x, i, w, k, how, 0.0), k, False
+        elif lead == 0:
+            shared = True
+    return guess, shared
 
 
 def chance(key: int, epoch: int, place: int) -> int:

@@ -70,7 +70,7 @@ class Judgement(NamedTuple):
     guesses: Labels
     wrong: NDArray[np.bool_]
     total: int
-    each: Floats
+    each: NDArray[np.int64]
 
 
 def mass(x: Floats) -> float:
@@ -115,9 +115,10 @@ def start_weights(settings: Settings, pipeline: Pipeline, x: Floats, classes: in
 
 def judge(x: Floats, y: Labels | None, weights: Floats, how: loop.Method) -> Judgement:
     """Each point's guessed class and, given the true ones, whether it is wrong. `how.mass` must cover `x`."""
-    guesses, wrong, each = np.zeros(len(x), np.int8), np.zeros(len(x), np.bool_), np.zeros(len(weights))
+    guesses, wrong = np.zeros(len(x), np.int8), np.zeros(len(x), np.bool_)
+    each = np.zeros(0 if y is None else len(weights), np.int64)
     kernel = compiled.kernels(len(x) * len(weights) * compiled.work_per_point(x.shape[1])).judge
-    total = kernel(x, np.zeros_like(guesses) if y is None else y, weights, how, guesses, wrong, each)
+    total = kernel(x, guesses if y is None else y, weights, how, guesses, wrong, each)
     return Judgement(guesses, wrong, total, each)
 
 
@@ -160,7 +161,7 @@ class Trainer:
         epoch, place, self._shuffled, taken, finite = compiled.kernels(work).train(
             *self.data, self.how, flat, w, kept, opening, tally, self._order, self._shuffled, epoch, place,
             epoch + epochs, points, updates, watch, until_converged, counting,
-            counts, marked, last, np.empty_like(w), np.empty(units),
+            counts, marked, last, np.empty_like(w), np.empty(units, np.int64),
         )  # fmt: skip
         if marks:
             marked = marked[marked[:, 0] <= epoch]

@@ -74,7 +74,8 @@ class Canvas:
 
     def __init__(self, cells: Cells, left: int = 0, top: int = 0) -> None:
         self.cells, self.left, self.top = cells, left, top
-        self.height, self.width = cells.shape
+        self.height: int = cells.shape[0]
+        self.width: int = cells.shape[1]
 
     @classmethod
     def blank(cls, width: int, height: int) -> "Canvas":

@@ -41,7 +41,7 @@ def compare(rows, inputs):
 
 
 def long_run():
-    start = on_points(*noisy(200, 60), order="shuffle")
+    start = on_points(noisy(200, 60)[0], np.arange(200) % 2, order="shuffle")  # it never converges
     tracemalloc.start()
     run = start.train(1_000_000)
     goal("a million epochs of 200 x 60, MB at the peak", tracemalloc.get_traced_memory()[1] / 1e6, most=100)

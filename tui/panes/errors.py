@@ -99,7 +99,8 @@ def _chart(canvas: Canvas, scene: Scene) -> str:
     remark = f"flat to {longest}" if longest > end else ""
 
     curves = [
-        (*_curve(log, unit, c, min(end, log.length), 2 * canvas.width + 2), c, m, ink) for log, c, m, ink in shown
+        (*_curve(log, unit, c, min(end, log.length), canvas.width * (1 + (m == DOTS)) + 2), c, m, ink)
+        for log, c, m, ink in shown
     ]
     top = Span.around(0, max(4.0, *(ys.max(initial=0) for _, ys, c, *_ in curves if c != loop.LOSS))).high
     across, up = Span(0, end), Span(0, top)
