@@ -1,6 +1,7 @@
 """Reads the command line, then starts the app or a command."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -165,5 +166,13 @@ def main(words: Sequence[str] | None = None) -> int:
         return 130
 
 
+def program() -> NoReturn:
+    """`main` as a whole process, which neither sifts its large imports for garbage nor tears them down."""
+    gc.set_threshold(200_000)
+    status = main()
+    sys.stderr.flush()
+    os._exit(status)
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    program()

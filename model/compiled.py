@@ -35,6 +35,8 @@ def plain(function: Callable[..., Any]) -> Callable[..., Any]:
 PLAIN = Kernels(plain(epochs.train), plain(loop.judge))
 _loaded: Kernels | None = None
 _lock = threading.Lock()
+importing_scipy = threading.Lock()
+"""Its packages import each other, so two threads that start on different ones can each see the other half made."""
 
 
 def ready() -> bool:
@@ -60,7 +62,9 @@ def load_in_background() -> None:
 
 
 def _compile() -> Kernels:
-    import numba
+    with importing_scipy:
+        import numba
+        import scipy.linalg  # noqa: F401  numba will ask for it
     from numba import types as t
     from numba.extending import register_jitable
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_tui.model import streams
+from perceptron_tui.model import compiled, streams
 from perceptron_tui.model.dataset import Floats
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.features import column_range, standardised
@@ -145,7 +145,8 @@ class _Points:
 
 def _nearest(a: Floats) -> tuple[Floats, float]:
     """The shares of each row in the hull's nearest point, and its distance as a share of the largest entry."""
-    from scipy.optimize import nnls
+    with compiled.importing_scipy:
+        from scipy.optimize import nnls
 
     a = a / (np.abs(a).max() or 1.0)
     columns = np.linalg.qr(a.T, mode="r") if a.shape[1] > 2 * len(a) else a.T  # the same lengths in fewer dimensions

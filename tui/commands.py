@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 
 from perceptron_tui.model import compiled, saved, separability
 from perceptron_tui.model import trials as experiments
@@ -10,6 +11,7 @@ from perceptron_tui.model.run import Run
 from perceptron_tui.model.trainer import NO_LIMIT
 from perceptron_tui.model.trials import Limits
 from perceptron_tui.tui import opening, reports, storage
+from perceptron_tui.tui.background import in_background
 from perceptron_tui.tui.progress import Meter, note
 from perceptron_tui.tui.request import Request
 from perceptron_tui.tui.words import counted, printable
@@ -24,9 +26,11 @@ def limits(epochs: int | None, max_epochs: int, max_updates: int | None) -> Limi
 
 
 def train(request: Request, limits: Limits, as_json: bool, save: str | None) -> None:
-    run = _trained(_open(request, save, ""), limits)
-    verdicts = list(separability.verdicts(run.problem, run.settings.bias))
+    run = _open(request, save, "")
+    pending = in_background(partial(_verdicts, run))
+    run = _trained(run, limits)
     _save(run, save)
+    verdicts = pending.result()
     if as_json and run.data.note:
         note(run.data.note)
     if run.diverging:
@@ -35,6 +39,10 @@ def train(request: Request, limits: Limits, as_json: bool, save: str | None) -> 
         print(json.dumps(reports.run_json(run, verdicts), allow_nan=False))
     else:
         print("\n".join(map(printable, reports.run_lines(run, verdicts))))
+
+
+def _verdicts(run: Run) -> list[separability.Verdict]:
+    return list(separability.verdicts(run.problem, run.settings.bias))
 
 
 def predict(path: str, data: str) -> None:
@@ -77,6 +85,7 @@ def _open(request: Request, save: str | None, vary: str) -> Run:
         run = opening.open_run(request, progress)
     if not len(run.problem.x):
         raise InputError(f"{run.data.name} has no points to train on; add some in the app")
+    compiled.kernels(run.problem.pass_work)
     if save is not None:
         storage.destination(save, run, is_save=True)  # better to fail before a long training than after it
     return run
@@ -84,7 +93,6 @@ def _open(request: Request, save: str | None, vary: str) -> Run:
 
 def _trained(start: Run, limits: Limits) -> Run:
     run = start
-    compiled.kernels(start.problem.pass_work)
     with Meter("training") as progress:
         slices = start.slices(limits.epochs, updates=limits.updates, until_converged=limits.until_converged)
         for count, run in enumerate(slices):

@@ -22,7 +22,6 @@ LAST_KEYS = 0.3
 
 
 def launch(request: Request, resume: bool, lesson: int | None, theme: str, ascii: bool) -> NoReturn:
-    gc.disable()  # importing makes no garbage, and looking for it would take a tenth of the time
     session = open_session(request, resume, lesson)
     terminal.require()
     terminal.take_over()
@@ -74,8 +73,7 @@ def _run(session: Session) -> NoReturn:
 
     def after_first_frame() -> None:
         loop = asyncio.get_running_loop()
-        gc.freeze()
-        gc.enable()
+        gc.freeze()  # what has been imported stays, so a collection in mid-frame need not look at it
         # Each call into plotext or numpy lets go of the GIL, and must get it back from the background at once.
         sys.setswitchinterval(0.00002)
 

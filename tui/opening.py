@@ -7,19 +7,22 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from perceptron_tui.model import saved
+from perceptron_tui.model import compiled, saved
 from perceptron_tui.model.choices import Choices
 from perceptron_tui.model.errors import InputError, LabelQuestion
 from perceptron_tui.model.examples import EXAMPLES, example
 from perceptron_tui.model.problem import Setup, Source
 from perceptron_tui.model.run import Run
 from perceptron_tui.model.settings import GENERATOR_SETTINGS, Settings
+from perceptron_tui.tui.reading import name_of, read_bytes
 from perceptron_tui.tui.request import Request
 
 if TYPE_CHECKING:
     from perceptron_tui.model.table import Table
 
 Progress = Callable[[float], None]
+LARGE_BYTES = 3_000_000
+"""A file this large will need the compiled loop, which can load while its columns are converted."""
 
 
 def quiet(share: float) -> None:
@@ -44,17 +47,18 @@ class OpenQuestion(LabelQuestion):
 
 
 def read_file(path: str, progress: Progress = quiet) -> File | Run:
-    from perceptron_tui.tui.reading import read_bytes
-
     if path in EXAMPLES and EXAMPLES[path].csv:
         return File(path, _parse(EXAMPLES[path].csv.encode(), path, progress), "")
     path = os.path.expanduser(path)
-    content, name = read_bytes(path, progress), "stdin" if path == "-" else os.path.basename(path)
+    content, name = read_bytes(path, progress), name_of(path)
     if re.match(rb'(\xef\xbb\xbf)?\s*\{\s*("|$)', bytes(content[:200])):
         return saved.loads(bytes(content), name, fetch)
 
     again = os.path.realpath(path) if path != "-" and os.path.isfile(path) else "-"
-    return File(again, _parse(content, name, progress), hashlib.sha256(content).hexdigest())
+    table = _parse(content, name, progress)
+    if len(content) > LARGE_BYTES:
+        compiled.load_in_background()
+    return File(again, table, hashlib.sha256(content).hexdigest())
 
 
 def _parse(content: bytes, name: str, progress: Progress) -> "Table":

@@ -3,11 +3,11 @@
 import os
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError
 from dataclasses import asdict, fields, replace
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from perceptron_tui.model import compiled
 from perceptron_tui.model.choices import Choices
@@ -16,6 +16,7 @@ from perceptron_tui.model.examples import EXAMPLES
 from perceptron_tui.model.run import Run
 from perceptron_tui.model.settings import GENERATOR_SETTINGS, TABLE_DEFAULTS
 from perceptron_tui.tui import opening
+from perceptron_tui.tui.background import Result, in_background
 from perceptron_tui.tui.canvas import fit, width, wrap
 from perceptron_tui.tui.dialogs.form import WIDTH, Field, Form
 from perceptron_tui.tui.dialogs.menus import Item, Menu
@@ -26,16 +27,14 @@ from perceptron_tui.tui.stylesheet import Ink
 if TYPE_CHECKING:
     from perceptron_tui.tui.session import Session
 
-Result = TypeVar("Result")
 MOST_FILES = 2000
 
 
-def _in_background(
+def _read(
     session: "Session", task: Callable[[Progress], Result], then: Callable[[Result], object],
     failed: Callable[[InputError], None] | None = None,
 ) -> None:  # fmt: skip
     """As a job, so that it shows its progress and Esc cancels it."""
-    future: Future[Result] = Future()
     share, abandoned = 0.0, threading.Event()
 
     def progress(done: float) -> None:
@@ -44,16 +43,10 @@ def _in_background(
         if abandoned.is_set():
             raise CancelledError
 
-    def work() -> None:
-        try:
-            future.set_result(task(progress))
-        except BaseException as error:  # raised again on the app's own thread
-            future.set_exception(error)
-
     def wait() -> Iterator[None]:
-        threading.Thread(target=work, daemon=True).start()
+        future = in_background(partial(task, progress))
         try:
-            while future.running() or not future.done():
+            while not future.done():
                 yield None
         finally:
             abandoned.set()
@@ -87,7 +80,7 @@ def _show(session: "Session", run: Run) -> None:
 
 def _open_built_in(session: "Session", name: str) -> None:
     if EXAMPLES[name].csv:
-        _in_background(session, partial(_opened, _request(session, name), None), partial(_show, session))
+        _read(session, partial(_opened, _request(session, name), None), partial(_show, session))
     else:
         _show(session, opening.open_run(_request(session, name)))
 
@@ -107,7 +100,7 @@ def _open_file(session: "Session", path: str, choices: Choices) -> None:
         else:
             preview(session, found[0], choices, found[1])
 
-    _in_background(session, look, then)
+    _read(session, look, then)
 
 
 def preview(
@@ -146,7 +139,7 @@ def preview(
         wanted = (
             replace(request, choices=chosen) if request and not test else _request(session, file.path, chosen, test)
         )
-        _in_background(session, partial(_opened, wanted, file), partial(_show, session), form.complain)
+        _read(session, partial(_opened, wanted, file), partial(_show, session), form.complain)
 
     entries.append(Field("test", "", "a share of the rows to hold out, such as 0.2, or a file of test rows"))
     form = Form(
