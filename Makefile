@@ -31,7 +31,7 @@ screenshot: $(VENV)/.dev
 # Do all dependencies come as wheels, so that nobody needs a C compiler?
 wheels: $(VENV)/.dev
 	$(BIN)/pip install -q uv
-	for platform in x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin x86_64-pc-windows-msvc; do \
+	for platform in x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin x86_64-apple-darwin x86_64-pc-windows-msvc; do \
 		$(BIN)/uv pip compile -q pyproject.toml --only-binary :all: --python-version 3.11 \
 			--python-platform $$platform >/dev/null && echo "$$platform: wheels only" || exit 1; \
 	done

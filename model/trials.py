@@ -44,6 +44,8 @@ def variations(text: str, setup: Setup, settings: Settings) -> dict[str, Setting
         raise InputError(f"vary takes NAME=VALUE,VALUE with one of {', '.join(VARIABLE)}, not {text!r}")
     if name in GENERATOR_SETTINGS and name not in setup.source.takes:
         raise InputError(f"{name} cannot vary, as it does not apply to {setup.data.name}")
+    if name in GENERATOR_SETTINGS and setup.edits:
+        raise InputError(f"{name} cannot vary, as these points were edited")
     changes: list[dict[str, Any]] = [{name: value.strip()} for value in values.split(",") if value.strip()]
     varied = [replace(settings, **change) for change in changes]
     return {f"{name}={each.text(name) or 'none'}": each for each in varied}

@@ -51,6 +51,8 @@ def verdict_words(run: Run, unit: int, verdict: Verdict) -> list[str]:
     if verdict.margin and verdict.bound:
         made = int(run.state.tally[unit, loop.UPDATES_EVER])
         words += [f"margin {brief(verdict.margin)}", f"{counted(made, 'update')}, bound {brief(verdict.bound)}"]
+        if made > verdict.bound:
+            words[-1] += " from a zero start" if run.settings.rule not in ("margin", "adaline") else " for classic"
     return words
 
 

@@ -51,8 +51,9 @@ def look(theme: str, ascii: bool) -> Look:
         or any(word in term for word in ("256", "direct", "kitty", "alacritty", "ghostty", "foot"))
     )
     colours = 0 if os.environ.get("NO_COLOR") or term.startswith("vt") else 256 if rich else 16
-    # Python quietly turns the C locale into UTF-8, which suits SSH, where often no locale arrives at all.
-    unicode = windows or "utf" in locale.getencoding().lower()
+    # Python takes no locale at all for UTF-8, which suits SSH, where often none arrives; but it does so for LANG=C too.
+    asked = os.environ.get("LC_ALL") or os.environ.get("LANG")
+    unicode = windows or ("utf" in locale.getencoding().lower() and asked not in ("C", "POSIX"))
     os.environ["TEXTUAL_COLOR_SYSTEM"] = "256" if colours == 256 else "standard"
     os.environ.pop("NO_COLOR", None)
     return Look(theme, colours, ascii or not unicode or term.startswith(PLAIN_TERMINALS))

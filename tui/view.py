@@ -37,8 +37,17 @@ class View:
         """Start afresh for data of another shape."""
         if not before or (before.data.inputs, before.data.classes) != (run.data.inputs, run.data.classes):
             inputs = len(run.data.inputs)
-            self.chart, self.axes = "distance" if inputs > 2 else "scatter", (0, min(1, inputs - 1))
+            self.chart, self.axes = "distance" if inputs > 2 else "scatter", _first_axes(run)
             self.unit, self.cursor, self.first_weight, self.first_class = 0, None, 0, 0
         if self.chart == "confusion" and not len(run.problem.test_y):
             self.chart = "scatter"
         self.chosen_epoch = None
+
+
+def _first_axes(run: Run) -> tuple[int, int]:
+    """The first two inputs; but of many, not those of only two values, on which the points would pile up."""
+    sample = run.problem.raw[:: len(run.problem.raw) // 200 + 1, :100]
+    inputs = list(range(sample.shape[1]))
+    if len(inputs) > 2:
+        inputs.sort(key=lambda column: len(set(sample[:, column].tolist())) <= 2)
+    return inputs[0], inputs[min(1, len(inputs) - 1)]

@@ -13,6 +13,10 @@ def printable(text: str) -> str:
 def brief(value: float, digits: int = 3) -> str:
     """0.586, 1234, 1.2e-5"""
     text = f"{value + 0.0:.0f}" if 10**digits - 0.5 <= abs(value) < 1e7 else f"{value + 0.0:.{digits}g}"
+    return _short_exponent(text)
+
+
+def _short_exponent(text: str) -> str:
     return re.sub(r"e\+?(-?)0*", r"e\1", text)
 
 
@@ -22,7 +26,7 @@ def signed(value: float) -> str:
         return "0.0000"
     if 0.001 <= abs(value) < 99_999:
         return f"{value:+.{max(5 - len(str(int(abs(value) * 1.00001))), 0)}f}"
-    return ("+" if value > 0 else "") + brief(value, 2 if abs(value) > 1e-9 else 1)
+    return _short_exponent(f"{value:+.{int(1e-9 < abs(value) < 1e9)}e}")
 
 
 def counted(count: int, noun: str) -> str:

@@ -96,6 +96,19 @@ def slow_link():
     goal("playing flat out at 256 kbit/s: ms from pause to a still screen", (clear_at - pause_at) * 1e3, most=500)
 
 
+def dropped_link():
+    """Playing flat out on XOR, so that there is a history of a million epochs to keep."""
+    with started([PROGRAM, "xor"]) as terminal:
+        terminal.send(">> ")
+        terminal.until("epoch 1000000 ")
+        start = time.perf_counter()
+        terminal.hang_up()
+        terminal.wait(10)
+    goal(
+        "a dropped link: ms until the run is kept and the process gone", (time.perf_counter() - start) * 1e3, most=2000
+    )
+
+
 def main(options):
     def stock(points):
         return [options.stock, str(Path(__file__).with_name("stock_app.py")), str(points), "0.1"]
@@ -105,3 +118,4 @@ def main(options):
     while_compiling()
     held_key()
     slow_link()
+    dropped_link()

@@ -52,6 +52,14 @@ def test_undo_and_redo(keys):
     assert app.press("U").text == after
 
 
+def test_undo_forgets_the_oldest_steps_before_it_fills_the_memory(monkeypatch):
+    monkeypatch.setattr("perceptron_tui.tui.timeline.MAX_BYTES", 500_000)
+    app = App("--points 10000").press("t" * 20 + "u" * 20)
+    assert app.run.epoch == 0
+    assert "nothing to undo" not in app.press("nnnnuuu").text
+    assert "nothing to undo" in app.press("u").text
+
+
 def test_moving_along_the_history():
     app = App("--seed 2 --order shuffle --noise 0.1")
     tops = [app.top] + [app.press("t").top for _ in range(5)]

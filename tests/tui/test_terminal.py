@@ -1,6 +1,7 @@
 """The installed program in a real pty."""
 
 import os
+import random
 import re
 import signal
 import sys
@@ -184,7 +185,7 @@ def test_the_light_theme_is_dark_on_light_everywhere():
 
 
 @pytest.mark.parametrize(
-    ("words", "env"), [(["--ascii"], {}), ([], {"TERM": "linux"}), ([], {"TERM": "vt100"}), ([], {"LC_ALL": "C"})]
+    ("words", "env"), [(["--ascii"], {}), ([], {"TERM": "linux"}), ([], {"TERM": "vt100"}), ([], {"LANG": "C"})]
 )
 def test_ascii(words, env):
     Path("odd.csv").write_text("größe,漢字,class\n1,2,é\n2,1,b\n", encoding="utf-8")
@@ -221,3 +222,17 @@ def test_idle_it_sends_nothing_and_never_wakes():
             if wakings() == before:
                 return
         pytest.fail("it never came to rest")
+
+
+def test_a_random_walk_through_the_pty():
+    rng = random.Random(1)
+    keys = [*"tTsm <>uU[]grRn+-bdowcvxyC\tzpXLSE:?\r\x1b012.,fDhjkl", "\x1b[A", "\x1b[C", "\x1b[200~1,2\x1b[201~"]
+    with start() as terminal:
+        for _ in range(int(os.environ.get("WALK_STEPS", 1000)) // 10):
+            terminal.send("".join(rng.choices(keys, k=10)))
+            if rng.random() < 0.2:
+                terminal.resize(rng.randint(1, 200), rng.randint(1, 60))
+            terminal.settle(0.005, 0.02, 0.05)
+        terminal.settle(0.6, 0.6, 1)
+        terminal.send("\x03")
+        assert terminal.wait(10) == 0

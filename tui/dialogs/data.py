@@ -58,13 +58,13 @@ def _read(
     session.start(wait(), lambda: f"reading {share:.0%}")
 
 
-def _request(session: "Session", name: str, choices: Choices | None = None, test: str = "") -> Request:
+def _request(session: "Session", name: str, choices: Choices | None = None) -> Request:
     """The present settings, less those that belonged to the old data."""
     settings, takes = session.run.settings, EXAMPLES[name].takes if name in EXAMPLES else ()
     dropped = {"test", *(set(GENERATOR_SETTINGS) - set(takes)), *(TABLE_DEFAULTS.keys() - session.given.keys())}
     dropped |= {"init"} if isinstance(settings.init, tuple) else set()
     kept = {setting: value for setting, value in vars(settings).items() if setting not in dropped}
-    return Request.of(name, kept | ({"test": test} if test else {}), choices=choices)
+    return Request.of(name, kept, choices=choices)
 
 
 def _opened(request: Request, file: File | None, progress: Progress) -> Run:
@@ -136,9 +136,9 @@ def preview(
         if isinstance(guess, Run) and not test and texts == asdict(choices):
             _show(session, guess)
             return
-        wanted = (
-            replace(request, choices=chosen) if request and not test else _request(session, file.path, chosen, test)
-        )
+        wanted = replace(request or _request(session, file.path), choices=chosen)
+        if test:
+            wanted = Request.of(wanted.data, {**wanted.given, "test": test}, choices=chosen)
         _read(session, partial(_opened, wanted, file), partial(_show, session), form.complain)
 
     entries.append(Field("test", "", "a share of the rows to hold out, such as 0.2, or a file of test rows"))

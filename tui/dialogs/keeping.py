@@ -73,8 +73,14 @@ def save(session: "Session") -> None:
 
 def svg(canvas: Canvas) -> str:
     console = Console(file=io.StringIO(), record=True, width=canvas.width, height=canvas.height, color_system="256")
-    rows = ([*frames.strip(row, Look("dark")), Segment.line()] for row in canvas.cells)
-    console.print(Segments(segment for row in rows for segment in row), end="")
+    for row in canvas.cells:
+        # Viewers drop leading spaces and give braille a width of its own, so each of those is placed by itself.
+        pieces = (
+            Segment(piece, segment.style)
+            for segment in frames.strip(row, Look("dark"))
+            for piece in re.findall("[\u2800-\u28ff]| +|[^\u2800-\u28ff]+", segment.text)
+        )
+        console.print(Segments([*pieces, Segment.line()]), end="")
     # Rich links to a web font; without it the picture needs no network.
     return re.sub(r"@font-face\s*\{.*?\}", "", console.export_svg(title=PROGRAM), count=2, flags=re.S)
 

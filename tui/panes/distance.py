@@ -32,7 +32,7 @@ def draw(box: Canvas, inside: Canvas, scene: Scene) -> None:
     ticks = {math.asinh(d / unit_length): brief(d) for d in sorted([0.0, *powers, *(-power for power in powers)])}
 
     name, count = fit_name(run.data.inputs[axis], 12), len(run.data.inputs)
-    box.heading(f"↑ {name}  → distance" + f" · {count} inputs" * (count > 2))
+    box.heading(f"→ distance  ↑ {name}" + f" · {count} inputs" * (count > 2))
     if not (chart := Chart.framed(inside, across, marks.spans(problem)[axis], x_ticks=ticks)):
         return
     weights, width = run.tidied(run.reported[scene.unit]), chart.area.width

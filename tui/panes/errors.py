@@ -17,7 +17,7 @@ from perceptron_tui.tui.stylesheet import Ink
 from perceptron_tui.tui.words import brief
 
 SERIES = {
-    loop.UPDATES: ("updates", "·", Ink.NEGATIVE),
+    loop.UPDATES: ("updates", "•", Ink.NEGATIVE),
     loop.LOSS: ("loss", "*", Ink.NEGATIVE),
     loop.TEST_WRONG: ("test", "+", Ink.POSITIVE),
     loop.WRONG: ("wrong", DOTS, Ink.LEARNED),

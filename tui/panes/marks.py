@@ -27,7 +27,7 @@ RIGHT, WRONG, RIGHT_INK, WRONG_INK = (
     np.array([ord(part) if isinstance(part, str) else part for part in column], np.uint32)
     for column in zip(*SHAPES, strict=True)
 )
-MOST_WITNESSES = 12
+MOST_WITNESSES = 40
 
 
 @lru_cache(maxsize=2)

@@ -1,7 +1,7 @@
 """A step drawn as the neuron: inputs, weighted links, sum, activation and output."""
 
 from perceptron_tui.model.dataset import Floats
-from perceptron_tui.tui.canvas import Canvas, fit, width
+from perceptron_tui.tui.canvas import Canvas, fit_name, width
 from perceptron_tui.tui.panes.arithmetic import Sum, digits_to_show
 from perceptron_tui.tui.scene import Scene
 from perceptron_tui.tui.stylesheet import Ink
@@ -12,7 +12,7 @@ def draw(
     canvas: Canvas, scene: Scene, written: Sum, guess: str, error: float, before: Floats, after: Floats | None
 ) -> None:
     names, settings = (*scene.run.problem.names, "bias"), scene.run.settings
-    rows = [(fit(names[i], 12), x, w, brief(float(x) * float(w), 4)) for i, x, w in written.terms]
+    rows = [(fit_name(names[i], 12), x, w, brief(float(x) * float(w), 4)) for i, x, w in written.terms]
     rows += [(f"{written.left_out} more", "", "", written.rest)] * bool(written.left_out)
     name_room, x_room, w_room, room = (
         max(least, *(width(row[i]) for row in rows)) for i, least in enumerate((4, 7, 7, 9))

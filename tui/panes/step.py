@@ -99,17 +99,13 @@ def draw(box: Canvas, inside: Canvas, scene: Scene) -> None:
 
 
 def _written(case: Case, room: int) -> Sum:
-    """With as many terms as fit; three are always written out."""
-    if len(case.inputs) > 3:
-        for most in range(min(len(case.inputs), MOST_TERMS, room // 9), 2, -1):
-            if width((written := Sum.of(case.inputs, case.weights, case.total, most)).text) <= room:
+    """With as many terms as fit. To show them all, it gives up a digit, and then the spaces."""
+    count = len(case.inputs)
+    for most in range(min(count, MOST_TERMS, max(room // 5, 3)), min(count, 3 - (count > 3)) - 1, -1):
+        for rough in (False, True) if most == count or most <= 3 else (False,):
+            written = Sum.of(case.inputs, case.weights, case.total, most, rough)
+            if width(written.text) - 2 * (count - 1) * (rough and most == count) <= room:
                 return written
-    most = min(len(case.inputs), 3)
-    written = Sum.of(case.inputs, case.weights, case.total, most)
-    if width(written.text) > room:
-        written = Sum.of(case.inputs, case.weights, case.total, most, rough=True)
-    if width(written.text) > room + 4 and len(case.inputs) > 3:
-        written = Sum.of(case.inputs, case.weights, case.total, 2)
     return written
 
 
@@ -176,8 +172,8 @@ def _verdict(box: Canvas, scene: Scene) -> None:
             words.append("some lie right on it")
         if finding.advice:
             words.append(reports.advice_words(run.settings, finding.advice))
-        if len(finding.verdict.witnesses) <= marks.MOST_WITNESSES:
-            words.append(PROOF)
+        count = len(finding.verdict.witnesses)
+        words.append(PROOF if count <= marks.MOST_WITNESSES else f"{count} points prove it")
     if joined(words, box.width - 6)[1] not in ([], [PROOF]):
         words[0] = words[0].replace("these points", "them").replace("boundary with these features", "curve")
     text = joined(words, box.width - 6)[0] or fit(words[0], box.width - 6)
