@@ -40,9 +40,12 @@ def key(seed: int, stream: Stream) -> int:
 
 def uniform(seed: int, stream: Stream, count: int, skip: int = 0) -> NDArray[np.float64]:
     """`count` numbers in [0, 1)."""
+    start = key(seed, stream)
+    if count <= 8:  # too few to repay numpy's cost for each step
+        return np.array([(_mix(start + i * GOLDEN & MASK) >> 11) * 2.0**-53 for i in range(skip + 1, skip + count + 1)])
     z: Any = np.arange(skip + 1, skip + count + 1, dtype=np.uint64)
     z *= _GOLDEN
-    z += np.array(key(seed, stream), np.uint64)
+    z += np.array(start, np.uint64)
     z ^= z >> _30
     z *= _A
     z ^= z >> _27

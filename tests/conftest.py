@@ -21,6 +21,7 @@ def compiled_loop():
 def own_folders(tmp_path, monkeypatch):
     """No test sees the user's kept runs, or writes into the project."""
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
 
 

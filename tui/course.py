@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.run import Run
+from perceptron_tui.model.timeline import Timeline
 from perceptron_tui.tui.canvas import Canvas, wrap
 from perceptron_tui.tui.lessons import LESSONS, Lesson
 from perceptron_tui.tui.stylesheet import Ink
-from perceptron_tui.tui.timeline import Timeline
 from perceptron_tui.tui.view import View
 
 if TYPE_CHECKING:

@@ -77,13 +77,13 @@ LESSONS = (
             Task(
                 "A perceptron sorts points into two classes, o (+1) and x (-1). It multiplies each of a point's "
                 "inputs by a weight and adds them up: a sum above 0 means +1, and any other sum -1. The o has inputs "
-                "(12, 4), and the weights are (0.5, -1). Work out its sum, then press s to check.",
+                "(12, 4), and the weights are (0.5, -1). Check its sum in Step, below, and press s.",
                 begun,
             ),
             Task(
-                "Step, below, shows 12×0.5 + 4×-1 = 2, so the guess is +1, and that is right. The line is where the "
-                "sum is exactly 0, and the weights alone decide where it lies. Now make it guess wrong: press w, "
-                "type 0.5,-2 and press Enter.",
+                "So 12×0.5 + 4×-1 = 2 gives the guess +1, which matches its true class, the target. The line is "
+                "where the sum is exactly 0, and the weights alone decide where it lies. Now make it guess wrong: "
+                "press w, type 0.5,-2 and press Enter.",
                 lambda run: bool(run.judge().wrong[0]),
                 {"init": ANY},
             ),
@@ -169,23 +169,23 @@ LESSONS = (
     Lesson(
         "The zero problem",
         "nand",
-        {"init": "zeros", "rate": 1, "bias": False},
+        {"init": "zeros", "rate": 1, "bias": False, "activation": "step"},
         (
             Task(
                 "Three of these four points are o, and one of those is (0, 0). Its sum is 0 whatever the weights "
-                "are, so its guess is always -1. Its update, rate × error × 0, moves nothing. Press T, and see "
-                "whether 100 epochs help.",
+                "are, so its guess is always 0, the x class. Its update, rate × error × 0, moves nothing. Press T, "
+                "and see whether 100 epochs help.",
                 hundred,
             ),
             Task(
-                "They do not: (0, 0) is still wrong, for the line must always pass through it. The cure is the bias, "
-                "one more weight whose input is always 1. It lets the line slide as well as turn. Press b to switch "
-                "it on, and then T.",
+                "They do not: (0, 0) is still wrong, for any line would have to pass through it. The cure is the "
+                "bias, one more weight whose input is always 1. It lets the line slide as well as turn. Press b to "
+                "switch it on, and then T.",
                 converged,
                 {"bias": True},
             ),
         ),
-        "It converged in epoch 6. The sum at (0, 0) is now just the bias, 6, so that guess is +1, and the line has "
+        "It converged in epoch 6. The sum at (0, 0) is now just the bias, 3, so that guess is 1, and the line has "
         "left the origin. This is why nearly every perceptron has a bias.",
     ),
     Lesson(
@@ -200,7 +200,8 @@ LESSONS = (
             ),
             Task(
                 "That took just 5 updates. From a zero start it can never take more than the bound beside the "
-                "margin, here 25. Now crowd the gap: press o, go to points, type 300 and press Enter. Then press T.",
+                "margin, here 25.4. Now crowd the gap: press o, go to points, type 300 and press Enter. Then press "
+                "T.",
                 converged,
                 {"points": 300},
             ),

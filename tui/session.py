@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.run import Run
+from perceptron_tui.model.timeline import Timeline
 from perceptron_tui.tui import bindings
 from perceptron_tui.tui.findings import Findings
 from perceptron_tui.tui.player import Player
 from perceptron_tui.tui.request import Request
 from perceptron_tui.tui.stylesheet import Ink, Look
-from perceptron_tui.tui.timeline import Timeline
 from perceptron_tui.tui.view import View
 
 if TYPE_CHECKING:

@@ -17,6 +17,8 @@ from perceptron_tui.tui.canvas import Cells
 from perceptron_tui.tui.session import PATIENCE, Session
 
 FRAME = 1 / 60
+BREATH = 0.001
+"""Between turns of work. A key passes through the event loop several times, and must not wait a turn at each."""
 BYTES_PER_SECOND = 22_000
 """Frames that nobody asked for keep under this. A slow link buffers out of our sight, and would lag behind a pause."""
 
@@ -108,7 +110,7 @@ class Simulator(App[None], inherit_bindings=False):
                 return
             busy = self.session.work()
             if (wait := min(busy, self._draw(busy))) < math.inf:
-                self.wake(wait)
+                self.wake(max(wait, BREATH))
         except Exception as error:  # the event loop would only log it, and leave a dead screen
             self.crash = error
             self.exit()

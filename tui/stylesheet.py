@@ -34,7 +34,7 @@ INKS: dict[Ink, tuple[str, int | None, int | None, int | None, int | None]] = {
     Ink.NEGATIVE: ("", 166, 215, 130, 3),
     Ink.POSITIVE_WRONG: ("bold", 39, 123, 20, 6),
     Ink.NEGATIVE_WRONG: ("bold", 202, 202, 160, 1),
-    Ink.SIDE: ("", 60, 60, 146, 4),
+    Ink.SIDE: ("", 60, 60, 146, 6),
     Ink.LEARNED: ("bold", 170, 213, 127, 5),
     Ink.GHOST: ("", 103, 146, 60, 2),
     Ink.GOOD: ("bold", 35, 78, 28, 2),

@@ -17,7 +17,8 @@ def test_the_stream_is_splitmix64(monkeypatch):
     """The published first outputs for the seed 1234567."""
     monkeypatch.setattr(streams, "key", lambda *_: 1234567)
     published = [6457827717110365317, 3203168211198807973, 9817491932198370423]
-    assert streams.uniform(0, streams.Stream.POINTS, 3).tolist() == [(n >> 11) / 2**53 for n in published]
+    for count in 3, 100:
+        assert streams.uniform(0, streams.Stream.POINTS, count)[:3].tolist() == [(n >> 11) / 2**53 for n in published]
 
 
 def test_the_random_streams_are_pinned():

@@ -53,7 +53,7 @@ def test_undo_and_redo(keys):
 
 
 def test_undo_forgets_the_oldest_steps_before_it_fills_the_memory(monkeypatch):
-    monkeypatch.setattr("perceptron_tui.tui.timeline.MAX_BYTES", 500_000)
+    monkeypatch.setattr("perceptron_tui.model.timeline.MAX_BYTES", 500_000)
     app = App("--points 10000").press("t" * 20 + "u" * 20)
     assert app.run.epoch == 0
     assert "nothing to undo" not in app.press("nnnnuuu").text

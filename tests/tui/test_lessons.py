@@ -99,7 +99,7 @@ def test_5_the_zero_problem():
 def test_6_margins():
     learner = Learner(6)
     learner.reads(f"{learner.verdict.margin:.3f}")
-    learner.reads(f"just {learner.does('T').state.updates} updates", f"here {int(learner.verdict.bound)}.")
+    learner.reads(f"just {learner.does('T').state.updates} updates", f"here {learner.verdict.bound:.1f}.")
     learner.reads(f"took {learner.does('o<up><up><up><up>300<enter>T').state.updates} updates")
     assert learner.verdict.margin < 0.01
     assert learner.finished

@@ -61,7 +61,7 @@ def draw(box: Canvas, inside: Canvas, scene: Scene) -> None:
         chart, table = inside.part(0, 0, inside.width - 44), inside.part(inside.width - 42, 0)
     else:
         rows = max(inside.height // 3, 2 + (inside.height >= 8))
-        rows = rows if inside.height - rows >= 4 else inside.height
+        rows = rows if inside.height > rows else inside.height
         chart, table = inside.part(0, 0, height=inside.height - rows), inside.part(0, inside.height - rows)
     if not run.history.counts.length and not scene.pinned:
         inside.put(1, inside.height // 2 - 1, "Nothing yet.", Ink.FAINT)
@@ -105,8 +105,10 @@ def _chart(canvas: Canvas, scene: Scene) -> str:
     top = Span.around(0, max(4.0, *(ys.max(initial=0) for _, ys, c, *_ in curves if c != loop.LOSS))).high
     across, up = Span(0, end), Span(0, top)
     y_ticks = up.ticks(canvas.height // 3, 1) if canvas.height > 9 else {0.0: "0", top: brief(top)}
-    if not (chart := Chart.framed(canvas, across, up, across.ticks(canvas.width // 8, 1), y_ticks)):
-        return remark
+    if not canvas.cells.size:
+        return ""
+    # With no room for axes, the shape alone.
+    chart = Chart.framed(canvas, across, up, across.ticks(canvas.width // 8, 1), y_ticks) or Chart(canvas, across, up)
 
     changes = [change.epoch for change in run.history.rates[1:]]
     if run.history.rates and run.history.rates[-1].rate != run.settings.rate:

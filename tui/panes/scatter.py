@@ -160,7 +160,7 @@ def _lines(chart: Chart, cut: Slice, scene: Scene) -> list[Words]:
     seen = _boundary(chart, cut, run, run.reported[unit], Ink.LEARNED, "*" if plain else "braille")
     name = "kept" if scene.keeps_weights else "learned"
     if not seen:
-        return [("line out of view" if run.weights[unit, :-1].any() else "no line yet", Ink.LEARNED), *words]
+        return [("line out of view" if run.weights[unit, :-1].any() else "no line", Ink.LEARNED), *words]
     return [(f"{'*' if plain else '⠒'} {name}", Ink.LEARNED), *words]
 
 
