@@ -92,7 +92,7 @@ class Perceptron:
         """The share of rows that `predict` gets right."""
         guesses, truth = self.predict(X), np.asarray(y)
         _check_labels(truth, len(guesses))
-        return np.count_nonzero(guesses == truth.ravel()) / max(len(guesses), 1)
+        return int(np.count_nonzero(guesses == truth.ravel())) / max(len(guesses), 1)
 
     def _prepared(self, X: ArrayLike) -> tuple[Floats, float]:
         if not hasattr(self, "coef_"):

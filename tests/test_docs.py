@@ -22,7 +22,7 @@ SHOWN = re.compile(r"^    ((?:.*\| )?(?:perceptron-tui|make) ?.*?)(?: +# .*)?$",
 @pytest.fixture
 def files():
     """Stand-ins for the files that the examples name."""
-    rows = "".join(f"{i % 3 + 1},{i % 7}.5,{i * 37 % 41}\n" for i in range(60))
+    rows = "".join(f"{i % 3 + 1},{i % 23}.5,{i * 37 % 41}\n" for i in range(60))
     for name in "penguins.csv", "data.csv", "new.csv":
         Path(name).write_text("species,bill,mass\n" + rows)
     Path("wine.data").write_text(rows)

@@ -34,7 +34,7 @@ def test_a_first_guess():
 
 
 def on_paper(rows, labels, start, rate, rule, activation, tie, bias, margin, epochs):
-    """The design's formulas in exact fractions."""
+    """The manual's formulas in exact fractions."""
     rows = [[*row, Fraction(bias)] for row in rows]
     w, visited, history = [*start[:-1], start[-1] * bias], [], []
 
