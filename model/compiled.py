@@ -4,6 +4,7 @@ This is the one module of the model with global state: whether the compiled code
 """
 
 import inspect
+import sys
 import threading
 import zlib
 from collections.abc import Callable
@@ -29,7 +30,7 @@ def work_per_point(inputs: int) -> int:
 
 def plain(function: Callable[..., Any]) -> Callable[..., Any]:
     """Memoryviews give Python's own numbers, several times faster than numpy's and without its warnings."""
-    return lambda *args: function(*(memoryview(a) if isinstance(a, np.ndarray) else a for a in args))  # type: ignore[arg-type]
+    return lambda *args: function(*(arg.data if isinstance(arg, np.ndarray) else arg for arg in args))
 
 
 PLAIN = Kernels(plain(epochs.train), plain(loop.judge))
@@ -89,7 +90,7 @@ def _compile() -> Kernels:
     }  # fmt: skip
 
     # numba would notice a change to a function's own file, but not to those that it calls.
-    version = zlib.crc32("".join(map(inspect.getsource, (loop, epochs, inspect.getmodule(load)))).encode())  # type: ignore[arg-type]
+    version = zlib.crc32("".join(map(inspect.getsource, (loop, epochs, sys.modules[__name__]))).encode())
 
     def jit(function: Callable[..., Any]) -> Any:
         function.__qualname__ = f"{function.__name__}_{version:08x}"
