@@ -74,7 +74,7 @@ def _compile() -> Kernels:
     for module in loop, epochs:
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__ and function is not loop.prefetch:
-                fastmath = {"reassoc", "contract"} if function is loop.weighted_sum else False
+                fastmath = {"reassoc", "contract"} if function is loop.quick_sum else False
                 register_jitable(fastmath=fastmath, forceinline=True, **options)(function)
     _register_prefetch()
 

@@ -65,10 +65,14 @@ def learn(
             total = ordered_sum(x, i, w, k, how)
             error = target - total
         else:
-            total = weighted_sum(x, i, d, w, k, how, target * how.margin if rule == MARGIN else 0.0, near)
-            if total * target > 0 or not needs_update(total, target, how):
-                error = 0.0
+            level, error = target * how.margin if rule == MARGIN else 0.0, 0.0
+            total = quick_sum(x, i, d, w, k, how) - level
+            if total * target > near:
                 continue
+            if not abs(total) > near:
+                total = paper_sum(x, i, w, k, how, level)
+                if not needs_update(total, target, how):
+                    continue
             error = target * how.gap
 
         change = how.rate * error
@@ -93,11 +97,17 @@ def learn(
     return reached
 
 
-def weighted_sum(x: Array, i: int, d: int, w: Array, k: int, how: Method, level: float, near: float) -> float:
-    """w·x less `level`, and exactly 0 where that is 0 on paper. Only a sum under `near` can be."""
-    total: float = w[k, d] * how.one - level
+def quick_sum(x: Array, i: int, d: int, w: Array, k: int, how: Method) -> float:
+    """w·x, added in whatever order is quickest. Without a bias, its weight stays 0."""
+    total: float = w[k, d]
     for j in range(d):
         total += w[k, j] * x[i, j]
+    return total
+
+
+def weighted_sum(x: Array, i: int, d: int, w: Array, k: int, how: Method, level: float, near: float) -> float:
+    """w·x less `level`, and exactly 0 where that is 0 on paper. Only a sum under `near` can be."""
+    total = quick_sum(x, i, d, w, k, how) - level
     return total if abs(total) > near else paper_sum(x, i, w, k, how, level)
 
 

@@ -27,8 +27,10 @@ class Binding:
     """How the keys are written, where that is not just the first one."""
     looks: bool = False
     """It only changes the view, so it need not wait for training."""
-    trains: bool = False
+    plain: bool = False
+    """It opens no dialog and no cursor, so a key behind it means what it means now."""
     playable: bool = False
+    """Play goes on through it."""
 
     @property
     def label(self) -> str:
@@ -48,28 +50,28 @@ def dialog(name: str) -> Action:
 B = Binding
 GROUPS: dict[str, tuple[Binding, ...]] = {
     "Train": (
-        B(("t",), lambda s: do.train(s, 1), "train one epoch", "Train", trains=True),
-        B(("T",), lambda s: do.train(s, 100), "train 100 epochs", "×100", trains=True),
-        B(("s",), do.step, "take one point", "Step", trains=True),
-        B(("m",), do.next_update, "go on to the next update", trains=True),
-        B((" ",), do.play, "play or pause", "Play", playable=True, trains=True),
+        B(("t",), lambda s: do.train(s, 1), "train one epoch", "Train", plain=True),
+        B(("T",), lambda s: do.train(s, 100), "train 100 epochs", "×100", plain=True),
+        B(("s",), do.step, "take one point", "Step", plain=True),
+        B(("m",), do.next_update, "go on to the next update", plain=True),
+        B((" ",), do.play, "play or pause", "Play", playable=True, plain=True),
         B(("<",), lambda s: do.change_speed(s, -1), "play slower", looks=True),
         B((">",), lambda s: do.change_speed(s, 1), "play faster", looks=True),
     ),
     "Go back": (
-        B(("u",), lambda s: do.undo(s, True), "undo", "Undo"),
-        B(("U",), lambda s: do.undo(s, False), "redo"),
-        B(("[",), do.back, "one epoch back", trains=True),
-        B(("]",), do.forward, "one epoch forward", trains=True),
+        B(("u",), lambda s: do.undo(s, True), "undo", "Undo", plain=True),
+        B(("U",), lambda s: do.undo(s, False), "redo", plain=True),
+        B(("[",), do.back, "one epoch back", plain=True),
+        B(("]",), do.forward, "one epoch forward", plain=True),
         B(("g",), dialog("numbers.ask_epoch"), "go to an epoch"),
-        B(("r",), do.reset, "reset to the same start", "Reset", trains=True),
-        B(("R",), do.new_start, "new start weights", trains=True),
-        B(("n",), do.new_points, "new points and seed", "New", trains=True),
+        B(("r",), do.reset, "reset to the same start", "Reset", plain=True),
+        B(("R",), do.new_start, "new start weights", plain=True),
+        B(("n",), do.new_points, "new points and seed", "New", plain=True),
     ),
     "Change": (
-        B(("+", "="), lambda s: do.change_rate(s, True), "raise the rate", playable=True, trains=True),
-        B(("-",), lambda s: do.change_rate(s, False), "lower the rate", playable=True, trains=True),
-        B(("b",), do.toggle_bias, "bias on or off", trains=True),
+        B(("+", "="), lambda s: do.change_rate(s, True), "raise the rate", playable=True, plain=True),
+        B(("-",), lambda s: do.change_rate(s, False), "lower the rate", playable=True, plain=True),
+        B(("b",), do.toggle_bias, "bias on or off", plain=True),
         B(("d",), dialog("data.choose"), "choose data, or open a file"),
         B(("o",), dialog("options.edit"), "options: rule, features…"),
         B(("w",), dialog("numbers.ask_weights"), "type weights"),
@@ -139,7 +141,7 @@ def find(session: "Session", key: str) -> Binding | None:
 def may_overtake(session: "Session", key: str, waiting: Iterable[str]) -> bool:
     """Not if a waiting key might open a dialog, which would take this one for typing."""
     binding = find(session, key)
-    return bool(binding and binding.looks) and all(not (b := find(session, other)) or b.trains for other in waiting)
+    return bool(binding and binding.looks) and all(not (b := find(session, other)) or b.plain for other in waiting)
 
 
 def footer(session: "Session") -> list[Binding]:

@@ -83,7 +83,9 @@ def keep(run: Run) -> None:
     except OSError as error:
         raise InputError(f"cannot write {folder}: {error.strerror}") from None
     # A run opened from a save does not depend on its data file, which may have changed or gone long ago.
-    content = saved.dumps(run, with_rows=setup.from_save or (small and (piped or not from_files)))
+    # Edited points outlive a change of seed in trials, so the seed may no longer give them.
+    only_here = setup.from_save or bool(setup.edits and setup.source.takes)
+    content = saved.dumps(run, with_rows=only_here or (small and (piped or not from_files)))
     write(folder / f"run-{time.time_ns():020}-{os.getpid()}.json", content, 0o600)
     for old in kept_runs()[:-KEPT_RUNS]:
         old.unlink(missing_ok=True)

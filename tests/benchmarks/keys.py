@@ -85,7 +85,7 @@ def held_key():
 
 def slow_link():
     """Everything is taken from the pty at once, as sshd would, and then leaves at 256 kbit/s."""
-    with started(ours(1000)) as terminal:  # with fewer, play would reach its rest at a million epochs
+    with started(ours(20_000)) as terminal:  # with fewer, play would reach its rest at a million epochs
         terminal.send(">> ")
         clear_at, pause_at = 0.0, time.perf_counter() + 4
         for until, key in (pause_at, " "), (pause_at + 1, ""):

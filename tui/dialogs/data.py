@@ -181,7 +181,7 @@ class Chooser(Menu):
 def choose(session: "Session") -> None:
     source = session.run.problem.setup.source
     items = [Item(name, entry.about, partial(_open_built_in, session, name)) for name, entry in EXAMPLES.items()]
-    if source.is_table and source.data != "-":
+    if source.is_table and (source.built_in or os.path.isabs(source.data)):
         again = partial(_open_file, session, source.data, source.choices)
         items.insert(0, Item("columns", f"choose the label and inputs of {session.run.data.name}", again))
     Chooser(session, "Data", items, "type a built-in's name, or a file's path")
