@@ -17,7 +17,7 @@ from perceptron_tui.tui.progress import Meter, note
 from perceptron_tui.tui.request import PROGRAM, Request
 from perceptron_tui.tui.session import Session
 
-LAST_KEYS = 0.3
+LAST_KEYS = 0.5
 """Seconds that training keys pressed just before q get to finish."""
 
 

@@ -148,7 +148,7 @@ def test_a_run_from_a_save_or_with_many_generated_points_resumes():
 
 def test_a_trial_on_edited_points_resumes_with_those_points():
     Path("test.csv").write_text("x,y,label\n0.1,0.2,1\n0.3,-0.9,-1\n")
-    app = App("--seed 1 --test test.csv").press("co<escape>X").wait().press("<enter>")
+    app = App("--seed 1 --test test.csv").press("co<escape>X").wait().press("<down><enter>")
     storage.keep(app.run)
     assert app.run.settings.seed != 1
     assert App("--resume").run.problem.x.tolist() == app.run.problem.x.tolist()
