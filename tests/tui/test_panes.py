@@ -106,6 +106,11 @@ def test_many_inputs():
     assert "more)" in app.pane("Step")
 
 
+def test_the_distance_view_shows_where_a_mistake_was_before_its_update():
+    points = App("--lesson 2", (120, 50)).press("vs").pane("Points")
+    assert re.search(r"\(x\) *│[ +]*:", points)
+
+
 def test_a_step_shows_its_arithmetic_and_both_lines():
     app = App("--lesson 2", (120, 50)).press("s")
     assert "#1: 12×0.5 + 4×-1 = 2 → guess +1, target -1" in app.pane("Step")

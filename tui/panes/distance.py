@@ -2,12 +2,16 @@
 
 import math
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from perceptron_tui.model import loop
+from perceptron_tui.model.dataset import Floats
 from perceptron_tui.model.geometry import Span
 from perceptron_tui.model.problem import Problem
-from perceptron_tui.tui.canvas import Canvas, fit_name
+from perceptron_tui.tui.canvas import Canvas, Words, fit_name, joined
 from perceptron_tui.tui.panes import marks
 from perceptron_tui.tui.plot import Chart
 from perceptron_tui.tui.scene import Scene
@@ -31,25 +35,33 @@ def draw(box: Canvas, inside: Canvas, scene: Scene) -> None:
     powers = [10.0**power for power in range(top, top - 2 - (inside.width > 90), -1)]
     ticks = {math.asinh(d / unit_length): brief(d) for d in sorted([0.0, *powers, *(-power for power in powers)])}
 
-    name, count = fit_name(run.data.inputs[axis], 12), len(run.data.inputs)
-    box.heading(f"→ distance  ↑ {name}" + f" · {count} inputs" * (count > 2))
+    name, count = fit_name(run.data.inputs[axis], max(box.width - 31, 6)), len(run.data.inputs)
+    box.heading(joined([f"→ distance  ↑ {name}", *[f"{count} inputs"] * (count > 2)], box.width - 17)[0])
     if not (chart := Chart.framed(inside, across, marks.spans(problem)[axis], x_ticks=ticks)):
         return
-    weights, width = run.tidied(run.reported[scene.unit]), chart.area.width
-    sums = problem.x @ (weights[:-1] / ((np.linalg.norm(weights[:-1]) or 1.0) * unit_length))
-    sums += weights[-1] / ((np.linalg.norm(weights[:-1]) or 1.0) * unit_length)
+    width, middle = chart.area.width, chart.cell(0.0, chart.up.low)[0]
 
-    # The boundary has a column to itself, and each point goes to the side of its guess, however near it is.
-    middle = chart.cell(0.0, chart.up.low)[0]
-    cells = chart.cells(np.arcsinh(sums.astype(np.float32).clip(-DEPTH, DEPTH)), problem.raw[:, axis])
-    near = np.flatnonzero(abs(cells % width - middle) <= 1)
-    cells[near] += middle - 1 + 2 * scene.judged.guesses[near].astype(int) - cells[near] % width
+    def cells(rows: slice, weights: Floats, positive: Any) -> NDArray[np.intp]:
+        """The boundary has a column to itself, and each point goes to the side of its guess, however near it is."""
+        weights = run.tidied(weights)
+        weights = weights / ((np.linalg.norm(weights[:-1]) or 1.0) * unit_length)
+        lengths = (problem.x[rows] @ weights[:-1] + weights[-1]).clip(-DEPTH, DEPTH)
+        found = chart.cells(np.arcsinh(lengths.astype(np.float32)), problem.raw[rows, axis])
+        near = np.flatnonzero(abs(found % width - middle) <= 1)
+        found[near] += middle - 1 + 2 * positive[near].astype(int) - found[near] % width
+        return found
 
     marks.shade(chart, np.arange(width) > middle)
     chart.draw(*chart.centres(np.array([middle] * 2), np.array([0, chart.area.height - 1])), Ink.LEARNED, "│")
-    crowd = marks.Crowd.of(chart, cells, problem.y == problem.positive(scene.unit))
+    placed = cells(slice(None), run.reported[scene.unit], scene.judged.guesses)
+    crowd = marks.Crowd.of(chart, placed, problem.y == problem.positive(scene.unit))
     crowd.draw(chart, scene.judged.wrong)
+    words: list[Words] = marks.legend(scene)
+    if (step := run.taken) and (index := scene.point) is not None and step.last[scene.unit, loop.ERROR]:
+        # Here the line stays and the points move, so it is the point that is shown before its update.
+        fired = np.array([loop.fires(step.last[scene.unit, loop.SUM], run.how)])
+        row, column = divmod(int(cells(slice(index, index + 1), step.before[scene.unit], fired)[0]), width)
+        chart.area.put(column, row, ":", Ink.BAD)
+        words.insert(2, (": before", Ink.BAD))
     crowd.single_out(chart, scene)
-    box.caption(
-        [*marks.legend(scene), *crowd.crowded_legend(chart), ("│ boundary", Ink.LEARNED), ("v next view", Ink.FAINT)]
-    )
+    box.caption([*words, *crowd.crowded_legend(chart), ("│ boundary", Ink.LEARNED), ("v next view", Ink.FAINT)])

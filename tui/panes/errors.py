@@ -104,7 +104,7 @@ def _chart(canvas: Canvas, scene: Scene) -> str:
     ]
     top = Span.around(0, max(4.0, *(ys.max(initial=0) for _, ys, c, *_ in curves if c != loop.LOSS))).high
     across, up = Span(0, end), Span(0, top)
-    y_ticks = up.ticks(canvas.height // 3, 1) if canvas.height > 9 else {0.0: "0", top: brief(top)}
+    y_ticks = up.ticks(min(canvas.height // 2, 9), 1) if canvas.height > 9 else {0.0: "0", top: brief(top)}
     if not canvas.cells.size:
         return ""
     # With no room for axes, the shape alone.

@@ -176,5 +176,6 @@ def _verdict(box: Canvas, scene: Scene) -> None:
         words.append(PROOF if count <= marks.MOST_WITNESSES else f"{count} points prove it")
     if joined(words, box.width - 6)[1] not in ([], [PROOF]):
         words[0] = words[0].replace("these points", "them").replace("boundary with these features", "curve")
+        words[0] = words[0].replace(" from the rest", " off")
     text = joined(words, box.width - 6)[0] or fit(words[0], box.width - 6)
     box.caption([(text, {True: Ink.GOOD, False: Ink.BAD, None: Ink.FAINT}[finding.verdict.separable])])

@@ -63,7 +63,7 @@ def draw(box: Canvas, inside: Canvas, scene: Scene) -> None:
         )
 
     if run.problem.units > 1:
-        box.heading(f"C: {fit(scene.sides[1], 16)} {scene.unit + 1}/{run.problem.units}", Ink.POSITIVE)
+        box.heading(f"class {fit(scene.sides[1], max(box.width - 32, 6))} · C next", Ink.POSITIVE)
     if len(names) > shown:
         box.caption([(f"{first + 1}-{first + shown} of {len(names)}", Ink.PLAIN), ("↑ ↓ scroll", Ink.FAINT)])
     elif len(run.problem.names) <= 2 and not run.settings.features:
