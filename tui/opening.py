@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -12,6 +11,7 @@ from perceptron_tui.model.choices import Choices
 from perceptron_tui.model.errors import InputError, LabelQuestion
 from perceptron_tui.model.examples import EXAMPLES, example
 from perceptron_tui.model.problem import Setup, Source
+from perceptron_tui.model.progress import Progress, unwatched
 from perceptron_tui.model.run import Run
 from perceptron_tui.model.settings import GENERATOR_SETTINGS, Settings
 from perceptron_tui.tui.reading import name_of, read_bytes
@@ -20,13 +20,8 @@ from perceptron_tui.tui.request import Request
 if TYPE_CHECKING:
     from perceptron_tui.model.table import Table
 
-Progress = Callable[[float], None]
 LARGE_BYTES = 3_000_000
 """A file this large will need the compiled loop, which can load while its columns are converted."""
-
-
-def quiet(share: float) -> None:
-    """No progress is shown."""
 
 
 @dataclass(frozen=True)
@@ -46,16 +41,16 @@ class OpenQuestion(LabelQuestion):
         self.file = file
 
 
-def read_file(path: str, progress: Progress = quiet) -> File | Run:
+def read_file(path: str, progress: Progress = unwatched) -> File | Run:
     if path in EXAMPLES and EXAMPLES[path].csv:
         return File(path, _parse(EXAMPLES[path].csv.encode(), path, progress), "")
     path = os.path.expanduser(path)
-    content, name = read_bytes(path, progress), name_of(path)
-    if re.match(rb'(\xef\xbb\xbf)?\s*\{\s*("|$)', bytes(content[:200])):
-        return saved.loads(bytes(content), name, fetch)
+    content, name = read_bytes(path, lambda share: progress(0.2 * share)), name_of(path)
+    if re.match(rb'(\xef\xbb\xbf)?\s*\{\s*("|$)', content[:200]):
+        return saved.loads(content, name, fetch)
 
     again = os.path.realpath(path) if path != "-" and os.path.isfile(path) else "-"
-    table = _parse(content, name, progress)
+    table = _parse(content, name, lambda share: progress(0.2 + 0.8 * share))
     if len(content) > LARGE_BYTES:
         compiled.load_in_background()
     return File(again, table, hashlib.sha256(content).hexdigest())
@@ -67,13 +62,13 @@ def _parse(content: bytes, name: str, progress: Progress) -> "Table":
     return parse_table(content, name, progress)
 
 
-def read_data(path: str, progress: Progress = quiet) -> File:
+def read_data(path: str, progress: Progress = unwatched) -> File:
     if isinstance(file := read_file(path, progress), Run):
         raise InputError(f"{path} is a saved run, where a data file is needed")
     return file
 
 
-def open_run(request: Request, progress: Progress = quiet, file: File | None = None) -> Run:
+def open_run(request: Request, progress: Progress = unwatched, file: File | None = None) -> Run:
     name = request.data or "line"
     if name.lower() in EXAMPLES and (name in EXAMPLES or not os.path.exists(name)):
         source = Source(name.lower(), request.choices)
@@ -116,7 +111,7 @@ def fetch(source: Source, settings: Settings) -> Setup:
     """The rows of a run that was kept without them."""
     file = None if source.built_in else _unchanged(source.data, source.digest)
     test = _unchanged(source.test, source.test_digest) if source.test else None
-    return _setup(source, settings, file, test, quiet)
+    return _setup(source, settings, file, test, unwatched)
 
 
 def _unchanged(path: str, digest: str) -> File:

@@ -4,16 +4,14 @@ import io
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.limits import MAX_CELLS, MAX_ROWS
-
-if TYPE_CHECKING:
-    from perceptron_tui.model.table import Table
+from perceptron_tui.model.progress import Progress, unwatched
 
 # Arrow reads this when it loads. Its usual allocator reserves a gigabyte, which `ulimit -v` counts.
 if sys.platform == "linux" and os.uname().machine == "x86_64":
@@ -25,23 +23,12 @@ TRUSTED_BYTES = 1 << 27
 _PIECE = 1 << 22
 
 
-def _unwatched(share: float) -> None:
-    pass
-
-
 def name_of(path: str) -> str:
     """What the data from this path is called."""
     return "stdin" if path == "-" else os.path.basename(path)
 
 
-def read_table(path: str, progress: Callable[[float], None] = _unwatched) -> "Table":
-    from perceptron_tui.model.table import parse_table
-
-    content = read_bytes(path, lambda share: progress(0.2 * share))
-    return parse_table(content, name_of(path), lambda share: progress(0.2 + 0.8 * share))
-
-
-def read_bytes(path: str, progress: Callable[[float], None] = _unwatched) -> bytes:
+def read_bytes(path: str, progress: Progress = unwatched) -> bytes:
     """All of a file, or of standard input for `-`, unpacked if it is gzip."""
     shown = "stdin" if path == "-" else "".join(char if char.isprintable() else "?" for char in path)
     try:
@@ -76,7 +63,7 @@ def _explained(shown: str) -> Iterator[None]:
         raise InputError(f"{shown}: {cause[:1].lower()}{cause[1:]}") from None
 
 
-def _gather(stream: Any, source: Any, shown: str, progress: Callable[[float], None]) -> bytes:
+def _gather(stream: Any, source: Any, shown: str, progress: Progress) -> bytes:
     """The rest of `stream`. How far it has come shows in `source`, from which it is unpacked."""
     with _explained(shown):
         size = 0

@@ -3,8 +3,9 @@
 import re
 
 from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.table.delimited import Dialect, read_columns, squeeze
-from perceptron_tui.model.table.table import Progress, Table, name_columns
+from perceptron_tui.model.table.table import Table, name_columns
 
 _START = re.compile(rb"(?:\s*+%[^\n]*+)*+\s*+@(relation|attribute)\s", re.IGNORECASE)
 _DATA = re.compile(rb"^[ \t]*@data\b.*\n?", re.IGNORECASE | re.MULTILINE)

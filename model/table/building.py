@@ -8,12 +8,13 @@ from perceptron_tui.model.choices import Choices
 from perceptron_tui.model.dataset import Dataset
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.limits import MAX_CLASSES, MAX_INPUTS
+from perceptron_tui.model.progress import Progress, unwatched
 from perceptron_tui.model.table.arrays import Indices, Mask
 from perceptron_tui.model.table.cells import brief, counted, fold, listed
 from perceptron_tui.model.table.columns import Column, column_reader
 from perceptron_tui.model.table.roles import find_column, find_columns, guess_label, why_no_input
 from perceptron_tui.model.table.schema import Schema, Source, encode
-from perceptron_tui.model.table.table import Progress, Table, naming, unwatched
+from perceptron_tui.model.table.table import Table, naming
 
 
 def make_dataset(table: Table, choices: Choices, progress: Progress = unwatched) -> Dataset:

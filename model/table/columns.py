@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from perceptron_tui.model.dataset import Floats
 from perceptron_tui.model.limits import MAX_VALUE
+from perceptron_tui.model.progress import Progress, unwatched
 from perceptron_tui.model.table.arrays import Cells, Indices, Mask, from_texts, scalar, to_numpy, whole
 from perceptron_tui.model.table.cells import MISSING, NO_NUMBER, clean, decimal_marks, fold, number, spell
-from perceptron_tui.model.table.table import Progress, Table, unwatched
+from perceptron_tui.model.table.table import Table
 
 FEW = 20
 """The most values of a column that is guessed to be the label, or turned into 0/1 inputs."""

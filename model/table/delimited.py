@@ -11,9 +11,10 @@ import pyarrow as pa
 import pyarrow.csv
 
 from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.table.arrays import Cells, Indices, from_texts
 from perceptron_tui.model.table.cells import counted
-from perceptron_tui.model.table.table import Progress, check_shape
+from perceptron_tui.model.table.table import check_shape
 
 BLOCK = 1 << 20
 LONGEST_LINE = 1 << 22

@@ -7,13 +7,14 @@ import numpy as np
 import pyarrow.compute as pc
 
 from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.progress import Progress, unwatched
 from perceptron_tui.model.table.arff import is_arff, parse_arff
 from perceptron_tui.model.table.cells import clean, decimal_marks, fold
 from perceptron_tui.model.table.delimited import Dialect, read_columns, squeeze
 from perceptron_tui.model.table.heading import find_heading
 from perceptron_tui.model.table.libsvm import is_libsvm, parse_libsvm
 from perceptron_tui.model.table.separators import find_separator, first_rows, usual_width
-from perceptron_tui.model.table.table import Progress, Table, check_shape, is_empty, name_columns, naming, unwatched
+from perceptron_tui.model.table.table import Table, check_shape, is_empty, name_columns, naming
 from perceptron_tui.model.table.workbook import is_workbook, sheet_as_csv
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -/:-@|])"?[,;\t]*\n', re.IGNORECASE)

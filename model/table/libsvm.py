@@ -8,10 +8,11 @@ import pyarrow.compute as pc
 
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.limits import check_size
+from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.table.arrays import Cells, from_numpy, from_texts, to_numpy
 from perceptron_tui.model.table.cells import brief
 from perceptron_tui.model.table.delimited import BLOCK, count_lines
-from perceptron_tui.model.table.table import Progress, Table, is_empty
+from perceptron_tui.model.table.table import Table, is_empty
 
 _PAIR = r"[0-9]{1,18}:[+-]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|(?i:nan|inf))"
 _NO_DATA = r"#.*|^```.*|\sqid:\S+"

@@ -9,10 +9,10 @@ import numpy as np
 from perceptron_tui.model.dataset import Dataset, Floats
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.limits import check_size
+from perceptron_tui.model.progress import Progress, unwatched
 from perceptron_tui.model.table.arrays import Indices, Mask
 from perceptron_tui.model.table.cells import fold
 from perceptron_tui.model.table.columns import Column, distinct_cells
-from perceptron_tui.model.table.table import Progress, unwatched
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A file's cells, before anything is decided about them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -14,13 +14,8 @@ from perceptron_tui.model.limits import MAX_INPUTS, check_size
 from perceptron_tui.model.table.arrays import Cells, Indices, Mask, from_numpy, to_numpy
 from perceptron_tui.model.table.cells import brief, clean, fold_name
 
-Progress = Callable[[float], None]
 SPARE_COLUMNS = 100
 """Room for a label, ids and notes beside the most inputs allowed."""
-
-
-def unwatched(share: float) -> None:
-    """Progress that nobody follows."""
 
 
 @dataclass(frozen=True, eq=False)

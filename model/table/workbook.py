@@ -4,8 +4,9 @@ import csv
 import io
 
 from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.table.cells import brief, spell
-from perceptron_tui.model.table.table import Progress, check_shape
+from perceptron_tui.model.table.table import check_shape
 
 MAX_UNPACKED = 1 << 30
 

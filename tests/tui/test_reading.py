@@ -8,9 +8,14 @@ import pytest
 
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.tui import reading
-from perceptron_tui.tui.reading import read_bytes, read_table
+from perceptron_tui.tui.opening import read_data
+from perceptron_tui.tui.reading import read_bytes
 
 CSV = b"a,b\n1,0\n2,1\n"
+
+
+def read_table(*args):
+    return read_data(*args).table
 
 
 @pytest.fixture
@@ -77,12 +82,12 @@ def test_large_content_is_measured_and_then_read(saved, monkeypatch, pack):
 def test_only_the_libraries_that_a_file_needs_are_loaded(saved):
     script = f"""
 import sys
-from perceptron_tui.tui.reading import read_table
+from perceptron_tui.tui.opening import read_data
 assert "pyarrow" not in sys.modules
 from perceptron_tui.model.choices import Choices
 from perceptron_tui.model.table import make_dataset
 from perceptron_tui.tui.predictions import write_predictions
-table = read_table({saved(b"a,b,c 1,u,no 2,v,yes ?,u,no".replace(b" ", bytes([10])))!r})
+table = read_data({saved(b"a,b,c 1,u,no 2,v,yes ?,u,no".replace(b" ", bytes([10])))!r}).table
 data = make_dataset(table, Choices())
 write_predictions(table, data, lambda x: data.y, sys.stdout.buffer)
 assert not {{"pandas", "chardet", "python_calamine", "textual"}} & set(sys.modules)

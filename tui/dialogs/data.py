@@ -13,6 +13,7 @@ from perceptron_tui.model import compiled
 from perceptron_tui.model.choices import Choices
 from perceptron_tui.model.errors import InputError, LabelQuestion
 from perceptron_tui.model.examples import EXAMPLES
+from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.run import Run
 from perceptron_tui.model.settings import GENERATOR_SETTINGS, TABLE_DEFAULTS
 from perceptron_tui.tui import opening
@@ -20,7 +21,7 @@ from perceptron_tui.tui.background import Result, in_background
 from perceptron_tui.tui.canvas import fit, width, wrap
 from perceptron_tui.tui.dialogs.form import WIDTH, Field, Form
 from perceptron_tui.tui.dialogs.menus import Item, Menu
-from perceptron_tui.tui.opening import File, Progress
+from perceptron_tui.tui.opening import File
 from perceptron_tui.tui.request import Request
 from perceptron_tui.tui.stylesheet import Ink
 
