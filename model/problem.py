@@ -13,7 +13,7 @@ from perceptron_tui.model.dataset import Dataset, Floats, Labels
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.examples import EXAMPLES, example
 from perceptron_tui.model.features import Pipeline
-from perceptron_tui.model.settings import Settings
+from perceptron_tui.model.settings import GENERATOR_SETTINGS, Settings
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,11 @@ class Source:
     def takes(self) -> tuple[str, ...]:
         """The generator settings that apply; none unless the points are random."""
         return EXAMPLES[self.data].takes if self.built_in else ()
+
+    @property
+    def idle(self) -> set[str]:
+        """The generator settings that do not apply."""
+        return set(GENERATOR_SETTINGS) - set(self.takes)
 
     @property
     def is_table(self) -> bool:

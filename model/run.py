@@ -143,22 +143,19 @@ class Run:
     def train(self, epochs: int, updates: int = NO_LIMIT, until_converged: bool = False) -> "Run":
         return deque(self.slices(epochs, updates=updates, until_converged=until_converged), maxlen=1)[0]
 
-    def slices(
-        self, epochs: int, points: int = NO_LIMIT, updates: int = NO_LIMIT, until_converged: bool = False
-    ) -> Iterator["Run"]:
+    def slices(self, epochs: int, updates: int = NO_LIMIT, until_converged: bool = False) -> Iterator["Run"]:
         """Train to the first of the limits, a little at a time. The last run given is the result."""
         run, training = self, self._trainer()
         end, last_update = self.epoch + epochs, self.state.updates + updates
         while True:
             left = last_update - run.state.updates
-            if run.epoch >= end or points <= 0 or left <= 0 or (until_converged and run.converged):
+            if run.epoch >= end or left <= 0 or (until_converged and run.converged):
                 if run is self:
                     yield self
                 return
-            some = min(points, self._slice_points(training))
+            some = self._slice_points(training)
             some_epochs = min(end - run.epoch, some // max(len(self.problem.x), 1) + 1, 16_384)
-            run, done = run._advanced(training, some_epochs, some, left, until_converged)
-            points -= done.points
+            run = run._advanced(training, some_epochs, some, left, until_converged)[0]
             yield run
             if run.stopped:
                 return

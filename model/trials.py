@@ -42,7 +42,7 @@ def variations(text: str, setup: Setup, settings: Settings) -> dict[str, Setting
     name = name.strip().lower().removeprefix("--")
     if name not in VARIABLE or not values.strip(", "):
         raise InputError(f"vary takes NAME=VALUE,VALUE with one of {', '.join(VARIABLE)}, not {text!r}")
-    if name in GENERATOR_SETTINGS and name not in setup.source.takes:
+    if name in setup.source.idle:
         raise InputError(f"{name} cannot vary, as it does not apply to {setup.data.name}")
     if name in GENERATOR_SETTINGS and setup.edits:
         raise InputError(f"{name} cannot vary, as these points were edited")

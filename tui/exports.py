@@ -5,10 +5,10 @@ import io
 import shlex
 from collections.abc import Iterable, Sequence
 
-from perceptron_tui.model import loop
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.run import Run
-from perceptron_tui.model.settings import DEFAULTS, GENERATOR_SETTINGS, TABLE_DEFAULTS
+from perceptron_tui.model.settings import DEFAULTS, TABLE_DEFAULTS
+from perceptron_tui.tui import reports
 from perceptron_tui.tui.request import PROGRAM
 from perceptron_tui.tui.spreadsheet import cell
 
@@ -22,22 +22,16 @@ def _csv(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def history_csv(run: Run) -> str:
-    kinds = {"updates": loop.UPDATES, "wrong": loop.WRONG}
-    kinds |= {"test_wrong": loop.TEST_WRONG} if len(run.problem.test_y) else {}
-    kinds |= {"loss": loop.LOSS} if run.settings.rule == "adaline" else {}
     owners = {-1: ""} | {unit: f" {name}" for unit, name in enumerate(run.data.classes) if run.problem.units > 1}
     columns = {
-        kind + owner: run.counts[:, row, column].astype(float if kind == "loss" else int).tolist()
-        for row, owner in owners.items()
-        for kind, column in kinds.items()
+        name + owner: values for row, owner in owners.items() for name, values in reports.history(run, row).items()
     }
     return _csv(["epoch", *columns], zip(range(1, run.epoch + 1), *columns.values(), strict=True))
 
 
 def weights_csv(run: Run) -> str:
-    heads = ["input", *(run.data.classes if run.problem.units > 1 else ["weight"])]
-    names = (*run.problem.names, "bias")
-    return _csv(heads, ([cell(name), *row] for name, row in zip(names, run.weights.T.tolist(), strict=True)))
+    heads, table = reports.weight_table(run)
+    return _csv(heads, ([cell(name), *weights] for name, weights in table))
 
 
 def command_line(run: Run) -> str:
@@ -55,7 +49,7 @@ def command_line(run: Run) -> str:
 
     settings = run.changed(rate=rates[0]).settings if rates else settings
     usual = {**DEFAULTS, **(TABLE_DEFAULTS if source.is_table else {}), "seed": None}
-    idle = {name for name in GENERATOR_SETTINGS if name not in source.takes} | {"bias"}
+    idle = source.idle | {"bias"}
     idle |= {"margin"} if settings.rule != "margin" else set()
     options = {n: settings.text(n) for n, value in usual.items() if getattr(settings, n) != value and n not in idle}
     options |= {name: value for name, value in (vars(source.choices) | {"test": source.test}).items() if value}

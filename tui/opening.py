@@ -13,7 +13,7 @@ from perceptron_tui.model.examples import EXAMPLES, example
 from perceptron_tui.model.problem import Setup, Source
 from perceptron_tui.model.progress import Progress, unwatched
 from perceptron_tui.model.run import Run
-from perceptron_tui.model.settings import GENERATOR_SETTINGS, Settings
+from perceptron_tui.model.settings import Settings
 from perceptron_tui.tui.reading import name_of, read_bytes
 from perceptron_tui.tui.request import Request
 
@@ -79,7 +79,7 @@ def open_run(request: Request, progress: Progress = unwatched, file: File | None
             return _continued(found, request)
         file, source = found, Source(found.path, request.choices, found.digest)
 
-    for setting in sorted(request.given.keys() & set(GENERATOR_SETTINGS) - set(source.takes)):
+    for setting in sorted(request.given.keys() & source.idle):
         takers = ", ".join(other for other, entry in EXAMPLES.items() if setting in entry.takes)
         raise InputError(f"--{setting} applies to {takers}; not to {name}")
     if not source.is_table and request.choices != Choices():

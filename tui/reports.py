@@ -9,7 +9,7 @@ import numpy as np
 from perceptron_tui.model import loop, separability, trials
 from perceptron_tui.model.run import Run
 from perceptron_tui.model.separability import Verdict
-from perceptron_tui.model.settings import DEFAULTS, GENERATOR_SETTINGS, TEXTBOOK, Settings
+from perceptron_tui.model.settings import DEFAULTS, TEXTBOOK, Settings
 from perceptron_tui.tui.words import brief, counted
 
 Results = Mapping[str, Sequence[trials.Trial]]
@@ -19,9 +19,9 @@ LISTED_WEIGHTS = 12
 
 def unusual(run: Run) -> list[str]:
     """The settings that are not the usual ones, bar rate and seed, in few words."""
-    settings, takes, said = run.settings, run.problem.setup.source.takes, []
+    settings, said = run.settings, []
     usual = dict(DEFAULTS, rate=settings.rate, seed=settings.seed, points=settings.points)
-    usual |= {name: getattr(settings, name) for name in GENERATOR_SETTINGS if name not in takes}
+    usual |= {name: getattr(settings, name) for name in run.problem.setup.source.idle}
     usual["margin"] = None if settings.rule == "margin" else settings.margin
     if all(getattr(settings, name) == value for name, value in TEXTBOOK.items() if name != "rate"):
         usual, said = usual | TEXTBOOK | {"rate": settings.rate}, ["textbook"]
@@ -78,16 +78,26 @@ def _aligned(rows: list[list[str]]) -> list[str]:
     return ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows]
 
 
+def history(run: Run, row: int) -> dict[str, list[float]]:
+    """Each epoch's counts by name, for one perceptron; or, with -1, for all together."""
+    columns = {"updates": loop.UPDATES, "wrong": loop.WRONG}
+    columns |= {"test_wrong": loop.TEST_WRONG} if len(run.problem.test_y) else {}
+    found = {name: run.counts[:, row, column].astype(int).tolist() for name, column in columns.items()}
+    return found | ({"loss": run.counts[:, row, loop.LOSS].tolist()} if run.settings.rule == "adaline" else {})
+
+
+def weight_table(run: Run) -> tuple[list[str], list[tuple[str, list[float]]]]:
+    """The headings, and for each input and the bias its weight in every perceptron."""
+    heads = ["input", *(run.data.classes if run.problem.units > 1 else ["weight"])]
+    return heads, list(zip((*run.problem.names, "bias"), run.weights.T.tolist(), strict=True))
+
+
 def run_json(run: Run, verdicts: list[Verdict]) -> dict[str, Any]:
     problem, judged = run.problem, run.judge()
 
     def progress(row: int, updates: float, wrong: float, converged: bool) -> dict[str, Any]:
-        columns = {"updates": loop.UPDATES, "wrong": loop.WRONG} | ({"test_wrong": loop.TEST_WRONG} if tested else {})
-        history = {name: run.counts[:, row, column].astype(int).tolist() for name, column in columns.items()}
-        if run.settings.rule == "adaline":
-            history["loss"] = run.counts[:, row, loop.LOSS].tolist()
         counts = {"epochs": run.epoch, "updates": int(updates), "wrong": int(wrong)}
-        return counts | {"converged": converged, "history": history}
+        return counts | {"converged": converged, "history": history(run, row)}
 
     def perceptron(unit: int) -> dict[str, Any]:
         *weights, bias = run.weights[unit].tolist()
@@ -144,10 +154,8 @@ def run_lines(run: Run, verdicts: list[Verdict]) -> list[str]:
             words.append(advice_words(run.settings, better))
         lines.append("; ".join(words))
 
-    heads = ["input", *(run.data.classes if problem.units > 1 else ["weight"])]
-    rows = [
-        [name, *(brief(w, 6) for w in ws)] for name, ws in zip((*problem.names, "bias"), run.weights.T, strict=True)
-    ]
+    heads, table = weight_table(run)
+    rows = [[name, *(brief(w, 6) for w in weights)] for name, weights in table]
     if (more := len(rows) - LISTED_WEIGHTS) > 2:
         rows[LISTED_WEIGHTS - 1 : -1] = [[f"({more} more with --json)", *[""] * problem.units]]
     lines += ["", *_aligned([heads, *rows])]

@@ -13,9 +13,10 @@ from perceptron_tui.model import compiled
 from perceptron_tui.model.choices import Choices
 from perceptron_tui.model.errors import InputError, LabelQuestion
 from perceptron_tui.model.examples import EXAMPLES
+from perceptron_tui.model.problem import Source
 from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.run import Run
-from perceptron_tui.model.settings import GENERATOR_SETTINGS, TABLE_DEFAULTS
+from perceptron_tui.model.settings import TABLE_DEFAULTS
 from perceptron_tui.tui import opening
 from perceptron_tui.tui.background import Result, in_background
 from perceptron_tui.tui.canvas import fit, width, wrap
@@ -61,8 +62,8 @@ def _read(
 
 def _request(session: "Session", name: str, choices: Choices | None = None) -> Request:
     """The present settings, less those that belonged to the old data."""
-    settings, takes = session.run.settings, EXAMPLES[name].takes if name in EXAMPLES else ()
-    dropped = {"test", *(set(GENERATOR_SETTINGS) - set(takes)), *(TABLE_DEFAULTS.keys() - session.given.keys())}
+    settings = session.run.settings
+    dropped = {"test", *Source(name).idle, *(TABLE_DEFAULTS.keys() - session.given.keys())}
     dropped |= {"init"} if isinstance(settings.init, tuple) else set()
     kept = {setting: value for setting, value in vars(settings).items() if setting not in dropped}
     return Request.of(name, kept, choices=choices)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from perceptron_tui.model.settings import GENERATOR_SETTINGS, OPTIONS, TEXTBOOK, Settings
+from perceptron_tui.model.settings import OPTIONS, TEXTBOOK, Settings
 from perceptron_tui.tui.dialogs.form import Field, Form
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ SUGGESTED = {
 
 def edit(session: "Session") -> None:
     run, source = session.run, session.run.problem.setup.source
-    idle = {name for name in GENERATOR_SETTINGS if name not in source.takes} | ({"test"} if source.test else set())
+    idle = source.idle | ({"test"} if source.test else set())
     fields = [
         Field(
             name,
