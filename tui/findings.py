@@ -37,10 +37,10 @@ class Findings:
     def serve(self, found: Callable[[], None]) -> None:
         """Never returns: it is for a daemon thread."""
         while self._asked.wait():
-            self._asked.clear()
             self.settle(found)
 
     def settle(self, found: Callable[[], None] = lambda: None) -> None:
+        self._asked.clear()
         if not (question := self._wanted):
             return
         problem, settings, unit = question
