@@ -236,3 +236,33 @@ def test_a_random_walk_through_the_pty():
         terminal.settle(0.6, 0.6, 1)
         terminal.send("\x03")
         assert terminal.wait(10) == 0
+
+
+def test_markup_and_escape_codes_in_a_file_stay_text():
+    Path("odd.csv").write_text("a[/b],len [cm],\x1b]0;owned\x07r,class\n1,2,3,[b]\n2,1,5,\x1b[2J[Kg]\n")
+    with start("odd.csv", size=(160, 50)) as terminal:
+        terminal.send("t")
+        terminal.until("epoch 1")
+        assert all(name in terminal.text for name in ("a[/b]", "len [cm]", "[b]", "[Kg]"))
+        assert b"\x1b]0;" not in terminal.raw
+        assert b"\x1b[2J[Kg]" not in terminal.raw
+
+
+def test_a_key_sends_only_what_changed():
+    with start("--noise", "0.1", size=(120, 40)) as terminal:
+        terminal.until("no line can split")
+        whole = len(terminal.raw)
+        terminal.send("tt")
+        terminal.until("epoch 2")
+        terminal.settle(0.3, 0.3)
+        assert terminal.press("t")[1] < whole / 8
+
+
+def test_keys_and_quitting_do_not_wait_for_training_or_the_verdict():
+    with start("--points", "2000000", "--noise", "0.1", "--order", "shuffle") as terminal:
+        terminal.send("b" + "T" * 50 + "z")
+        terminal.until(r"training \d+%")
+        assert "Weights" not in terminal.text
+        terminal.send("q")
+        assert terminal.wait(20) == 0
+    assert App("--resume").run.epoch < 5000
