@@ -12,12 +12,14 @@ run: $(VENV)/.app
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n 2 $(ARGS)
 
-# mypy cannot follow package-dir, so it is shown the installed layout as a folder of links.
+# mypy and import-linter cannot follow package-dir, so they are shown the installed layout as a folder of links.
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	@mkdir -p $(LINKS) && ln -sfn "$(CURDIR)/app.py" "$(CURDIR)/model" "$(CURDIR)/tui" $(LINKS)/
+	@touch $(LINKS)/__init__.py
 	cd $(LINKS)/.. && MYPYPATH=. ../bin/mypy --config-file "$(CURDIR)/pyproject.toml" -p perceptron_tui
+	cd $(LINKS)/.. && ../bin/lint-imports --no-cache --no-logo "$(CURDIR)/pyproject.toml"
 
 check: test lint
 
@@ -26,7 +28,7 @@ bench: $(VENV)/.bench $(STOCK)/.ready
 	PYTHONPATH=tests $(BIN)/python -m benchmarks --stock $(STOCK)/bin/python $(ARGS)
 
 screenshot: $(VENV)/.dev
-	$(BIN)/python docs/screenshot.py
+	PYTHONPATH=tests $(BIN)/python docs/screenshot.py
 
 # Do all dependencies come as wheels, so that nobody needs a C compiler?
 wheels: $(VENV)/.dev

@@ -1,126 +1,20 @@
 """Reads the command line, then starts the app or a command."""
 
-import argparse
 import gc
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import fields
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from perceptron_tui.model.choices import Choices
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.limits import MAX_EPOCHS, MAX_RUNS
-from perceptron_tui.model.settings import OPTIONS, Settings, whole
-from perceptron_tui.tui.request import PROGRAM, Request
-from perceptron_tui.tui.words import printable
-
-COMMANDS = {
-    "train": "Train without the screen, and print a report.",
-    "predict": "Label new rows with a saved run, as CSV.",
-    "trials": "Repeat one set-up over many seeds.",
-}
-DATA_HELP = (
-    "line (the default), blobs, and, or, nand, xor, circles, moons, spiral, iris, empty, "
-    "a data file, - for standard input, or a saved run"
-)
-
-
-class Parser(argparse.ArgumentParser):
-    def __init__(self, **kwargs: Any) -> None:
-        self.valued: set[str] = set()
-        super().__init__(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter, **kwargs)
-
-    def value(self, group: Any, flag: str, metavar: str, help: str, **kwargs: Any) -> None:
-        self.valued.add(flag)
-        group.add_argument(flag, metavar=metavar, help=help, **kwargs)
-
-    def count(self, group: Any, flag: str, low: int, high: int, help: str, default: int | None = None) -> None:
-        def read(text: str) -> Any:
-            try:
-                return whole(low, high)(text)
-            except InputError as error:
-                raise argparse.ArgumentTypeError(error) from None
-
-        self.value(group, flag, "N", help, type=read, default=default)
-
-    def read(self, words: Sequence[str]) -> argparse.Namespace:
-        """argparse would take the value in `--init -1,0.5,0` for an option, unless it is joined on."""
-        joined: list[str] = []
-        for word in words:
-            if joined and joined[-1] in self.valued and not word.startswith("--"):
-                joined[-1] += f"={word}"
-            else:
-                joined.append(word)
-        return self.parse_args(joined)
-
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message} (see {self.prog} --help)")
-
-
-def parser_for(command: str) -> Parser:
-    others = "commands, each with its own --help:\n" + "".join(f"  {c:9} {about}\n" for c, about in COMMANDS.items())
-    parser = Parser(
-        prog=f"{PROGRAM} {command}".strip(),
-        usage="%(prog)s RUN DATA" if command == "predict" else "%(prog)s [DATA] [options]",
-        description=COMMANDS.get(command, f"Watch a perceptron learn. In the app, t trains and ? helps.\n\n{others}"),
-    )
-    if command == "predict":
-        parser.add_argument("run", metavar="RUN", help="a run saved by S or by train --save")
-        parser.add_argument("data", metavar="DATA", help="a data file, or - for standard input")
-        return parser
-    parser.add_argument("data", metavar="DATA", nargs="?", help=DATA_HELP)
-    if command:
-        _add_command_options(parser, command)
-    else:
-        _add_app_options(parser)
-
-    model, table = parser.add_argument_group("model and data"), parser.add_argument_group("columns of a file")
-    for name, option in OPTIONS.items():
-        if name == "bias":
-            model.add_argument("--no-bias", dest=name, action="store_const", const=False, help=option.help)
-        elif name == "test":
-            parser.value(model, "--test", "SHARE|FILE", f"{option.help}, or a file of them")
-        else:
-            default = "random" if name == "seed" else Settings().text(name)
-            parser.value(model, f"--{name}", option.metavar, option.help + f" (default: {default})" * bool(default))
-    model.add_argument("--textbook", action="store_true", help="the rule w += y*x, from zero, in order and unscaled")
-    model.description = "Files and iris default to --scale standard --order shuffle."
-    for choice in fields(Choices):
-        parser.value(table, f"--{choice.name}", default="", **choice.metadata)
-    return parser
-
-
-def _add_app_options(parser: Parser) -> None:
-    parser.add_argument("--version", action="store_true", help="print the version")
-    parser.add_argument("--resume", action="store_true", help="bring back the last run that had work in it")
-    parser.count(parser, "--lesson", 1, 99, "start in this lesson")
-    themes = ("auto", "dark", "light")
-    parser.value(parser, "--theme", "|".join(themes), "auto keeps the terminal's background", choices=themes)
-    parser.add_argument("--ascii", action="store_true", help="send nothing but ASCII")
-
-
-def _add_command_options(parser: Parser, command: str) -> None:
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.value(parser, "--save", "RUN", "save the run" if command == "train" else "save the slowest trial")
-    epochs = parser.add_mutually_exclusive_group()
-    parser.count(epochs, "--epochs", 0, MAX_EPOCHS, "train exactly this many epochs")
-    parser.count(epochs, "--max-epochs", 0, 10**15, "stop here if it has not converged (default: 1000)", 1000)
-    parser.count(parser, "--max-updates", 0, 10**15, "stop after this many updates")
-    if command == "trials":
-        parser.count(parser, "--runs", 1, MAX_RUNS, "how many seeds (default: 100)", 100)
-        parser.value(parser, "--vary", "NAME=A,B", "compare values of one setting, as in rate=0.01,0.1", default="")
-
-
-def request_from(args: argparse.Namespace) -> Request:
-    given = {name: value for name in OPTIONS if (value := getattr(args, name)) is not None}
-    choices = Choices(**{choice.name: getattr(args, choice.name) for choice in fields(Choices)})
-    return Request.of(args.data or "", given, args.textbook, choices)
+from perceptron_tui.model.words import printable
+from perceptron_tui.tui import PROGRAM
+from perceptron_tui.tui.cli.arguments import COMMANDS, parser_for, request_from
 
 
 def run(words: Sequence[str]) -> int:
     command = words[0] if words and words[0] in COMMANDS else ""
-    args = parser_for(command).read(words[bool(command) :])
+    args = parser_for(command).read(words[1:] if command else words)
     if not command and args.version:
         from importlib.metadata import version
 
@@ -133,7 +27,7 @@ def run(words: Sequence[str]) -> int:
 
         return launch(request_from(args), args.resume, args.lesson, args.theme or "auto", args.ascii)
 
-    from perceptron_tui.tui import commands
+    from perceptron_tui.tui.cli import commands
 
     if command == "predict":
         commands.predict(args.run, args.data)

@@ -2,17 +2,10 @@
 
 from pathlib import Path
 
-from perceptron_tui.tui.dialogs.keeping import svg
-from perceptron_tui.tui.opening import open_run
-from perceptron_tui.tui.request import Request
-from perceptron_tui.tui.screen import compose
-from perceptron_tui.tui.session import Session
+from keyboard import App
+from perceptron_tui.tui.files.pictures import as_svg
 
-session = Session(open_run(Request.of("line", {"seed": 13})))
-session.size = 100, 26
-for key in "ttttttm":
-    session.press(key)
-    session.finish()
-compose(session)  # asks for the verdict
-session.findings.settle()
-Path(__file__).with_suffix(".svg").write_text(svg(compose(session)), encoding="utf-8")
+app = App("--seed 13 --theme dark", size=(100, 26)).press("ttttttm")
+picture = as_svg(app.screen_lines)
+app.close()
+Path(__file__).with_suffix(".svg").write_text(picture, encoding="utf-8")

@@ -7,17 +7,20 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from perceptron_tui.model import compiled, loop, trainer
-from perceptron_tui.model.dataset import Floats, Labels
+from perceptron_tui.model.arrays import Floats, Labels
+from perceptron_tui.model.data.features import Pipeline
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.features import Pipeline
+from perceptron_tui.model.learning import compiled, linear
+from perceptron_tui.model.learning.counts import TOGETHER
+from perceptron_tui.model.learning.trainer import Limits, Trainer
+from perceptron_tui.model.learning.tuples import Points
 from perceptron_tui.model.limits import MAX_CLASSES, MAX_EPOCHS, MAX_VALUE, check_size
-from perceptron_tui.model.settings import DEFAULTS, GENERATOR_SETTINGS, TEXTBOOK, Settings, whole
+from perceptron_tui.model.runs import start
+from perceptron_tui.model.settings import DEFAULTS, GENERATOR_SETTINGS, TEXTBOOK, Settings, whole_number
 
 SETTINGS = tuple(name for name in DEFAULTS if name not in (*GENERATOR_SETTINGS, "test", "bias", "seed"))
 PARAMETERS = {"epochs": 100, "use_bias": True, "seed": None, "textbook": False} | {n: DEFAULTS[n] for n in SETTINGS}
-SLICE_WORK = 2_000_000_000
-"""`fit` comes up for air after this much work, so that ctrl+c is heard."""
+_read_epochs = whole_number(0, MAX_EPOCHS)
 
 
 class Perceptron:
@@ -47,31 +50,29 @@ class Perceptron:
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         try:
-            epochs = whole(0, MAX_EPOCHS)(self.epochs)
+            epochs = _read_epochs(self.epochs)
         except InputError as error:
             raise InputError(f"epochs {error}") from None
         seed = secrets.randbits(32) if self.seed is None else self.seed
         settings = Settings(bias=self.use_bias, seed=seed, **{name: getattr(self, name) for name in SETTINGS})
         raw = _rows(X)
         check_size(*raw.shape)
-        trainer.check_rescans(settings, len(raw))
+        start.check_rescans(settings, len(raw))
         classes, labels = _encode(np.asarray(y), len(raw))
         mass = _finite_mass(raw)
         pipeline, x = Pipeline.fit(raw, settings)
-        state = trainer.State.start(trainer.start_weights(settings, pipeline, x, len(classes)), settings)
+        state = start.start_state(settings, pipeline, x, len(classes))
+        method = start.method_of(settings, mass if x is raw else linear.mass(x))
 
-        compiled.load()
-        how = trainer.method(settings, mass if x is raw else trainer.mass(x))
-        training, updates = trainer.Trainer(x, labels, how), []
-        points = 2 + SLICE_WORK // (training.work_per_point * len(state.weights))
-        while state.epoch < epochs:
-            done = training.advance(state, min(epochs - state.epoch, 10_000), points)
+        compiled.load(method.rule)
+        updates: list[int] = []
+        for done in Trainer(method, Points(x, labels)).slices(state, Limits(epochs, until_converged=False)):
             if not done.finite:
-                raise InputError(trainer.overflow_reason(settings, done.state.epoch))
+                raise InputError(start.overflow_reason(settings, done.state.epoch))
             state = done.state
-            updates += done.counts[:, -1, loop.UPDATES].astype(int).tolist()
+            updates += done.counts.updates[:, TOGETHER].astype(int).tolist()
 
-        self._how, self._pipeline, self._weights = how, pipeline, state.reported(how)
+        self._knobs, self._pipeline, self._weights = method.knobs, pipeline, state.answer(method.rule.answer)
         weights = pipeline.to_data_units(self._weights)
         self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
         self.classes_, self.updates_, self.converged_ = classes, updates, state.converged
@@ -85,7 +86,7 @@ class Perceptron:
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         x, mass = self._prepared(X)
-        guesses = trainer.judge(x, None, self._weights, self._how._replace(mass=mass)).guesses
+        guesses = linear.judge(x, None, self._weights, self._knobs._replace(mass=mass)).guesses
         return self.classes_.take(guesses, mode="clip")
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
@@ -101,7 +102,7 @@ class Perceptron:
         if raw.shape[1] != self.n_features_in_:
             raise InputError(f"X has {raw.shape[1]} columns, but fit was given {self.n_features_in_}")
         mass, x = _finite_mass(raw), self._pipeline.apply(raw)
-        return x, mass if x is raw else trainer.mass(x)
+        return x, mass if x is raw else linear.mass(x)
 
     def __repr__(self) -> str:
         changed = (f"{n}={v!r}" for n, v in self.get_params().items() if repr(v) != repr(PARAMETERS[n]))
@@ -128,9 +129,12 @@ def _rows(X: ArrayLike) -> Floats:
 
 
 def _finite_mass(rows: Floats) -> float:
-    """The loop needs the mass anyway, and it shows whether a closer look for NaN is called for."""
-    if not (mass := trainer.mass(rows)) <= MAX_VALUE**2:
-        for row, column in np.argwhere(~(abs(rows) <= MAX_VALUE))[:1]:
+    """The driver needs the mass anyway, and it shows whether a closer look for NaN is called for."""
+    mass = linear.mass(rows)
+    if not mass <= MAX_VALUE**2:
+        faults = np.argwhere(~(abs(rows) <= MAX_VALUE))
+        if len(faults):
+            row, column = faults[0]
             raise InputError(f"X[{row}, {column}] is {rows[row, column]}; values must be finite, up to {MAX_VALUE:g}")
     return mass
 
@@ -147,7 +151,7 @@ def _encode(y: NDArray[Any], rows: int) -> tuple[NDArray[Any], Labels]:
     if not rows:
         return np.array([-1, 1]), np.zeros(0, np.int8)
     if y.dtype.kind in "biuf":  # two numbers are the usual case, and need no sorting
-        low, high = y.min(), y.max()
+        low, high = y[y.argmin()], y[y.argmax()]
         if low == high:
             return y[:1].copy(), np.full(rows, high > 0, np.int8)
         positive = y == high

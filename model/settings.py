@@ -7,10 +7,14 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.learning.orders import ORDERS
+from perceptron_tui.model.learning.rules import RULES, Rule
 from perceptron_tui.model.limits import MAX_INPUTS, MAX_ROWS, MAX_VALUE
 
 MAX_SEED = 2**63 - 1
 FEATURE_SETS = ("squares", "products", "sines", "random:K")
+ACTIVATIONS = {"sign": -1, "step": 0}
+"""What each outputs for the negative class."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ def number(wanted: str, holds: Callable[[Any], bool], kind: type = float) -> Cal
     return read
 
 
-def whole(low: int, high: int) -> Callable[[Any], Any]:
+def whole_number(low: int, high: int) -> Callable[[Any], Any]:
     return number(f"a whole number from {low} to {high:,}", lambda n: low <= n <= high, int)
 
 
@@ -96,7 +100,7 @@ class Settings:
         0.005,
         Option("how far an update moves the weights", number("a number above 0", lambda r: 0 < r < math.inf), "R"),
     )
-    rule: str = _setting("classic", choice("the learning rule", "classic", "pocket", "averaged", "margin", "adaline"))
+    rule: str = _setting("classic", choice("the learning rule", *RULES))
     margin: float = _setting(
         0.1,
         Option("the margin rule updates while y*sum <= M", number("0 or more", lambda m: 0 <= m <= MAX_VALUE), "M"),
@@ -106,16 +110,16 @@ class Settings:
         "random", Option("start weights: random, zeros, or numbers with the bias last", _init, "WEIGHTS")
     )
     bias: bool = _setting(True, Option("without a bias the line passes through the origin", _switch, "", ("on", "off")))
-    activation: str = _setting("sign", choice("sign outputs -1 or +1; step 0 or 1", "sign", "step"))
+    activation: str = _setting("sign", choice("sign outputs -1 or +1; step 0 or 1", *ACTIVATIONS))
     tie: str = _setting("negative", choice("what a sum of 0 gives", "negative", "positive", "mistake"))
-    order: str = _setting("given", choice("the order of the points", "given", "shuffle", "random-mistake"))
+    order: str = _setting("given", choice("the order of the points", *ORDERS))
     scale: str = _setting("none", choice("standard gives each input mean 0 and spread 1", "none", "standard"))
-    seed: int = _setting(0, Option("fixes the data, the start weights and the order", whole(0, MAX_SEED), "N"))
+    seed: int = _setting(0, Option("fixes the data, the start weights and the order", whole_number(0, MAX_SEED), "N"))
     test: float = _setting(
         0.0,
         Option("the share of points held out for testing", number("from 0 to below 1", lambda p: 0 <= p < 1), "SHARE"),
     )
-    points: int = _setting(150, Option("how many points to generate", whole(2, MAX_ROWS), "N"))
+    points: int = _setting(150, Option("how many points to generate", whole_number(2, MAX_ROWS), "N"))
     noise: float = _setting(
         0.0, Option("the share of generated labels to flip", number("from 0 to 1", lambda p: 0 <= p <= 1), "P")
     )
@@ -126,6 +130,10 @@ class Settings:
         for name, default in DEFAULTS.items():
             if values[name] is not default:
                 values[name] = read(name, values[name])
+
+    @property
+    def rule_entry(self) -> Rule:
+        return RULES[self.rule]
 
     def with_seed(self, seed: int) -> "Settings":
         """Quicker than `replace`, which checks every setting again."""
@@ -145,8 +153,20 @@ class Settings:
 OPTIONS: Mapping[str, Option] = {f.name: f.metadata["option"] for f in fields(Settings)}
 DEFAULTS: Mapping[str, Any] = {f.name: f.default for f in fields(Settings)}
 GENERATOR_SETTINGS = ("points", "noise", "target")
-TEXTBOOK = {"init": "zeros", "rate": 1.0, "activation": "step", "tie": "mistake", "order": "given", "scale": "none"}
+TEXTBOOK: dict[str, Any] = {
+    "init": "zeros",
+    "rate": 1.0,
+    "activation": "step",
+    "tie": "mistake",
+    "order": "given",
+    "scale": "none",
+}
 TABLE_DEFAULTS = {"scale": "standard", "order": "shuffle"}
+
+
+def other_rules_settings(rule: str) -> set[str]:
+    """The settings that do nothing under this rule."""
+    return {name for entry in RULES.values() for name in entry.parameters} - set(RULES[rule].parameters)
 
 
 def read(name: str, value: Any) -> Any:

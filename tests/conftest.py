@@ -1,3 +1,4 @@
+import contextlib
 import json
 import random
 import shlex
@@ -5,17 +6,21 @@ import shlex
 import pytest
 from hypothesis import settings
 
+import keyboard
 from perceptron_tui.app import main
-from perceptron_tui.model import compiled
+from perceptron_tui.model.learning import compiled
+from perceptron_tui.model.learning.rules import RULES
 
+pytest.register_assert_rewrite("real_app")
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.register_profile("long", deadline=None, database=None, max_examples=20_000)
 settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def compiled_loop():
-    compiled.load()
+def compiled_rules():
+    for rule in RULES.values():
+        compiled.load(rule)
 
 
 @pytest.fixture(autouse=True)
@@ -33,8 +38,21 @@ def repeatable_seeds(monkeypatch):
 
 @pytest.fixture
 def uncompiled(monkeypatch):
-    """Small jobs run as plain Python, as they do before the compiled loop has loaded."""
-    monkeypatch.setattr(compiled, "_loaded", None)
+    """Small jobs run as plain Python, as they do before the compiled driver has loaded."""
+    monkeypatch.setattr(compiled, "_drivers", {})
+    monkeypatch.setattr(compiled, "_judge", None)
+    monkeypatch.setattr(compiled, "load_in_background", lambda rule: None)
+
+
+@pytest.fixture(autouse=True)
+def apps(own_folders, monkeypatch):
+    """Every app that a test started is closed after it, and any crash is raised."""
+    monkeypatch.setattr("textual.app.wait_for_idle", keyboard.let_the_event_arrive)
+    monkeypatch.setattr("textual.pilot.wait_for_idle", keyboard.let_the_event_arrive)
+    yield
+    with contextlib.ExitStack() as stack:
+        for app in keyboard.RUNNING:
+            stack.callback(app.close)
 
 
 class Command:

@@ -24,4 +24,4 @@ def noisy(rows, inputs, classes=2, seed=0):
 
 def essence(run):
     """Equal for two runs only if they agree to the last bit."""
-    return run.epoch, run.state.place, run.state.flat.tolist(), run.counts.tolist()
+    return run.epoch, run.state.place, run.state.flat.tolist(), run.counts.table.tolist()

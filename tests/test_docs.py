@@ -10,8 +10,10 @@ from pathlib import Path
 import pytest
 
 from keyboard import App
-from perceptron_tui.app import COMMANDS, parser_for
-from perceptron_tui.tui import bindings, storage
+from perceptron_tui.model.learning.rules import RULES
+from perceptron_tui.tui import keys as bindings
+from perceptron_tui.tui.cli.arguments import COMMANDS, parser_for
+from perceptron_tui.tui.files import storage
 from pty_driver import PROGRAM, Terminal
 
 ROOT = Path(__file__).parent.parent
@@ -59,7 +61,9 @@ def test_every_textbook_recipe_runs(command):
 
 
 def test_every_key_and_option_is_in_the_manual():
+    named = [bindings.shown(b) for group in bindings.GROUPS.values() for b in group if b.description]
     keys, options = ((ROOT / "docs" / name).read_text() for name in ("keys.md", "commands.md"))
-    assert [b.label for b in (*bindings.MAIN, *bindings.CURSOR) if b.help and f"`{b.label}`" not in keys] == []
+    assert [name for name in named if f"`{name}`" not in keys] == []
+    assert all(f"`{rule}`" in options for rule in RULES)
     flags = {flag for name in ("", *COMMANDS) for flag in re.findall(r"--[a-z-]+", parser_for(name).format_help())}
     assert [flag for flag in flags if flag not in options] == []

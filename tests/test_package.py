@@ -32,8 +32,9 @@ def installed(tmp_path_factory):
 
 
 def test_the_wheel_holds_every_module_under_one_name(installed):
-    names = {name for name in zipfile.ZipFile(next(installed.glob("*.whl"))).namelist() if name.endswith(".py")}
+    names = {name for name in zipfile.ZipFile(next(installed.glob("*.whl"))).namelist() if ".dist-info" not in name}
     sources = [ROOT / "app.py", *ROOT.glob("model/**/*.py"), *ROOT.glob("tui/**/*.py")]
+    sources += [ROOT / "model/py.typed", ROOT / "tui/app.tcss"]
     assert names == {f"perceptron_tui/{path.relative_to(ROOT)}" for path in sources}
 
 

@@ -1,1 +1,3 @@
 """All that touches a terminal or a disk."""
+
+PROGRAM = "perceptron-tui"

@@ -6,113 +6,88 @@ import gc
 import os
 import signal
 import sys
-import threading
-from typing import NoReturn
+from dataclasses import replace
+from functools import partial
+from types import ModuleType
+from typing import TYPE_CHECKING, NoReturn
 
-from perceptron_tui.model import compiled
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.run import Run
-from perceptron_tui.tui import opening, storage, terminal
-from perceptron_tui.tui.progress import Meter, note
-from perceptron_tui.tui.request import PROGRAM, Request
-from perceptron_tui.tui.session import Session
+from perceptron_tui.tui import PROGRAM
+from perceptron_tui.tui.cli.progress import Meter, note
+from perceptron_tui.tui.files import opening, storage
+from perceptron_tui.tui.files.opening import OpenQuestion
+from perceptron_tui.tui.files.request import Request
+from perceptron_tui.tui.state.session import Session
+from perceptron_tui.tui.terminal import capabilities
 
-LAST_KEYS = 0.5
-"""Seconds that training keys pressed just before q get to finish."""
+if TYPE_CHECKING:
+    from perceptron_tui.tui.app import PerceptronApp
 
 
 def launch(request: Request, resume: bool, lesson: int | None, theme: str, ascii: bool) -> NoReturn:
     session = open_session(request, resume, lesson)
-    terminal.require()
-    terminal.take_over()
-    session.look = terminal.look(theme, ascii)
-    # Once the compiled loop is worth having, no frame can be drawn without it.
-    compiled.kernels(session.run.problem.pass_work)
-    _run(session)
+    terminal = capabilities.take_over(ascii)
+    session.run.prepare()
+    _skip_plotexts_manual()
+
+    from perceptron_tui.tui.app import PerceptronApp
+
+    asyncio.run(_run_to_the_end(PerceptronApp(session, terminal, theme)))
+    raise AssertionError  # the process has ended
 
 
 def open_session(request: Request, resume: bool, lesson: int | None) -> Session:
     if resume:
         if request.data:
             raise InputError("--resume brings its own data, so it takes no DATA")
-        request = Request(str(storage.newest()), request.given, request.choices, request.test_file)
+        request = replace(request, data=str(storage.newest()))
     try:
         with Meter("reading") as progress:
-            session = Session(opening.open_run(request, progress), request)
-    except opening.OpenQuestion as question:
-        from perceptron_tui.tui.dialogs.data import preview
-
-        session = Session(opening.open_run(Request("empty")), request)
-        preview(session, question.file, request.choices, question, request)
+            session = Session(opening.open_run(request, progress), request.given)
+    except OpenQuestion as question:
+        session = Session(opening.open_run(Request("empty")), request.given)
+        session.question = request, question
     if lesson:
-        from perceptron_tui.tui.course import Course
-
-        Course.enter(session, lesson)
+        session.enter_lesson(lesson)
     return session
 
 
-def _run(session: Session) -> NoReturn:
-    from perceptron_tui.tui.simulator import Simulator
-
-    ending, status = threading.Lock(), 0
-
-    def end(status: int) -> NoReturn:
-        """From any thread. It does not wait for the others, which may be deep in the compiler or the solver."""
-        with ending, contextlib.suppress(OSError):
-            if session.worked and (trouble := _kept(session.own_run)):
-                note(f"{PROGRAM}: the run was not kept for --resume: {trouble}")
-            sys.stdout.flush()
-            sys.stderr.flush()
-            os._exit(status)
-        os._exit(status)
-
-    def terminate(number: int) -> None:
-        nonlocal status
-        status = 128 + number
-        app.exit()
-
-    def after_first_frame() -> None:
-        loop = asyncio.get_running_loop()
-        gc.freeze()  # what has been imported stays, so a collection in mid-frame need not look at it
-        # Each call into plotext or numpy lets go of the GIL, and must get it back from the background at once.
-        sys.setswitchinterval(0.00002)
-
-        def found() -> None:
-            session.changed = True
-            loop.call_soon_threadsafe(app.wake)
-
-        def background() -> None:
-            session.findings.settle(found)
-            compiled.load_in_background()
-            session.findings.serve(found)
-
-        threading.Thread(target=background, daemon=True).start()
-
-    async def main() -> None:
-        if sys.platform != "win32":
-            loop = asyncio.get_running_loop()
-            for number in signal.SIGTERM, signal.SIGINT, signal.SIGQUIT:
-                loop.add_signal_handler(number, terminate, number)
-            loop.add_signal_handler(signal.SIGHUP, terminate, signal.SIGHUP)
-        await app.run_async()
-
-    terminal.on_hang_up = lambda: end(129)
-    app = Simulator(session, after_first_frame)
+async def _run_to_the_end(app: "PerceptronApp") -> NoReturn:
+    """It does not wait for other threads, which may be deep in the compiler or the solver."""
+    if sys.platform != "win32":
+        for number in signal.SIGTERM, signal.SIGINT, signal.SIGQUIT, signal.SIGHUP:
+            asyncio.get_running_loop().add_signal_handler(number, partial(app.exit, return_code=128 + number))
+    app.after_frame(_make_way_for_keys)
     try:
-        asyncio.run(main())
-        if app.crash:
-            raise app.crash
-        if session.quitting:
-            session.finish(LAST_KEYS)
+        await app.run_async()
+        status = app.return_code or 0
     except BaseException:
         sys.excepthook(*sys.exc_info())
         status = 1
-    end(status or app.return_code or 0)
+    with contextlib.suppress(OSError):  # the terminal may be gone
+        _keep(app.session)
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(status)
 
 
-def _kept(run: Run) -> str:
+def _skip_plotexts_manual() -> None:
+    """On import plotext typesets its interactive manual, which would be a sixth of the time to the first frame."""
+    manual = ModuleType("plotext._doc.doc")
+    vars(manual)["docs"] = None
+    sys.modules.setdefault(manual.__name__, manual)
+
+
+def _make_way_for_keys() -> None:
+    gc.freeze()  # what has been imported stays, so a collection in mid-frame need not look at it
+    gc.set_threshold(10_000, 10, 1000)  # and many short pauses are better than a long one
+    # Each call into plotext or numpy lets go of the GIL, and must get it back from the background at once.
+    sys.setswitchinterval(0.00002)
+
+
+def _keep(session: Session) -> None:
     try:
-        storage.keep(run)
+        if session.worked:
+            storage.keep(session.own_run)
     except (InputError, OSError) as error:
-        return str(error)
-    return ""
+        note(f"{PROGRAM}: the run was not kept for --resume: {error}")

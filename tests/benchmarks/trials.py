@@ -4,8 +4,8 @@ import numpy as np
 
 from benchmarks.timing import goal, race
 from perceptron_tui.model import Settings, Setup
+from perceptron_tui.model.analysis.trials import Limits, summary, trials
 from perceptron_tui.model.settings import TEXTBOOK
-from perceptron_tui.model.trials import Limits, summary, trials
 
 
 def plain_numpy(runs=1000, points=100):

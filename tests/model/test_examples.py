@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.datasets import load_iris
 
-from perceptron_tui.model import InputError, Settings, example, loop, streams
-from perceptron_tui.model.curve import Curve
+from perceptron_tui.model import InputError, Settings, example, streams
+from perceptron_tui.model.data.curve import Curve
+from perceptron_tui.model.learning import orders
 from perceptron_tui.model.settings import OPTIONS, next_rate
 from runs import built_in
 
@@ -24,13 +25,13 @@ def test_the_stream_is_splitmix64(monkeypatch):
 def test_the_random_streams_are_pinned():
     """A teacher's seed, and every kept run, depends on these."""
     run = built_in(seed=7, noise=0.1, order="shuffle", test=0.2, features="random:2")
-    loop.shuffle(order := [0] * 8, run.how.key, 3, 8)
+    orders.shuffle(order := [0] * 8, run.method.key, 3, 8)
     found = {
         "point": run.data.x[0].round(12).tolist(),
         "target": run.data.target(np.array([0.0, 1.0])).round(12).tolist(),
         "start": run.weights[0, :2].round(12).tolist(),
         "order": order,
-        "updates": run.train(3).counts[:, 0, loop.UPDATES].tolist(),
+        "updates": run.train(3).counts.updates[:, 0].tolist(),
         "others": [
             example(n, Settings(seed=7)).x[1, 0].round(12).item() for n in ("blobs", "circles", "moons", "spiral")
         ],

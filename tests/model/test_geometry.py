@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron_tui.model.geometry import Span, clip_line, contour, stretch
+from perceptron_tui.model.analysis.geometry import Span, clip_line, contour, stretch
 
 UNIT = Span(-1.0, 1.0)
 VALUES = st.floats(-1e100, 1e100)

@@ -88,7 +88,7 @@ def test_it_pickles_and_leaves_its_input_alone():
         ("from perceptron_tui.model import *", "textual plotext rich numba scipy"),
         ("from perceptron_tui.app import main; main(['train', '--json'])", "textual plotext rich numba"),
         ("from perceptron_tui.app import main; main(['--version'])", "numpy textual"),
-        ("import perceptron_tui.tui.launch, perceptron_tui.tui.simulator", "numba scipy pyarrow"),
+        ("import perceptron_tui.tui.launch, perceptron_tui.tui.app", "numba scipy pyarrow"),
     ],
 )
 def test_what_is_not_imported(code, absent):

@@ -5,15 +5,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron_tui.model import Edit, InputError, Perceptron, history, loop, path
+from perceptron_tui.model import Edit, InputError, Perceptron
+from perceptron_tui.model.analysis import path
+from perceptron_tui.model.learning import trainer
+from perceptron_tui.model.learning.rules import RULES
 from runs import built_in, essence, noisy, on_points
 
-RULES = ("classic", "pocket", "averaged", "margin", "adaline")
 ORDERS = ("given", "shuffle", "random-mistake")
 ANY_RUN = st.builds(
     lambda classes, **settings: on_points(*noisy(17, 3, classes), **settings),
     classes=st.sampled_from([2, 3]),
-    rule=st.sampled_from(RULES),
+    rule=st.sampled_from(list(RULES)),
     order=st.sampled_from(ORDERS),
     scale=st.sampled_from(["none", "standard"]),
     seed=st.integers(0, 99),
@@ -35,7 +37,7 @@ def test_steps_add_up_to_epochs_and_epochs_to_hundreds(start):
 @given(ANY_RUN, st.lists(st.sampled_from(["step", "train", "faster", "slower", "back"]), max_size=25))
 def test_every_epoch_can_be_gone_back_to_exactly(run, moves):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(history, "EARLY_EPOCHS", 0)  # so that it must replay, through each change of rate
+        patch.setattr(trainer, "EARLY_EPOCHS", 0)  # so that it must replay, through each change of rate
         seen = {0: essence(run)}
         for move in moves:
             if move in ("faster", "slower"):
@@ -46,7 +48,7 @@ def test_every_epoch_can_be_gone_back_to_exactly(run, moves):
                 ]()
                 if not run.state.place and move != "back":
                     seen[run.epoch] = essence(run)
-        for epoch in range(run.history.counts.length + 1):
+        for epoch in range(run.history.epochs + 1):
             assert essence(run.at(epoch)) == seen[epoch]
 
 
@@ -54,7 +56,7 @@ def test_training_from_an_earlier_epoch_leaves_other_runs_alone():
     long = built_in(noise=0.1).train(50)
     before = essence(long)
     other = long.at(10).changed(rate=1).train(5)
-    assert other.history.counts.length == 15
+    assert other.history.epochs == 15
     assert essence(long) == before
     assert essence(long.train(1)) == essence(built_in(noise=0.1).train(51))
 
@@ -65,11 +67,11 @@ def test_going_on_to_the_next_update(order, classes):
     run, unit = on_points(*noisy(90, 3, classes), order=order, rate=0.1), classes - 2
     for _ in range(25):
         stepped = run.step()
-        while not stepped.taken.last[unit, loop.ERROR] and stepped.epoch < 30:
+        while not stepped.taken.error(unit) and stepped.epoch < 30:
             stepped = stepped.step()
         *_, run = run.slices_to_update(unit)
         assert essence(run) == essence(stepped)
-        assert run.taken.last.tolist() == stepped.taken.last.tolist()
+        assert run.taken.table.tolist() == stepped.taken.table.tolist()
 
 
 def test_with_no_update_left_it_stops_at_convergence():
@@ -101,12 +103,12 @@ def test_overflow_stops_the_run_at_the_last_sound_epoch(settings, reason):
     run = built_in(**settings).train(10_000)
     assert reason in run.stopped
     assert np.isfinite(run.state.flat).all()
-    assert np.isfinite(run.counts).all()
+    assert np.isfinite(run.counts.table).all()
     assert essence(run) == essence(built_in(**settings).train(run.epoch))
 
 
 def test_a_full_history_stops_the_run(monkeypatch):
-    monkeypatch.setattr("perceptron_tui.model.run.MAX_EPOCHS", 30)
+    monkeypatch.setattr("perceptron_tui.model.runs.run.MAX_EPOCHS", 30)
     run = built_in("xor").train(100)
     assert (run.epoch, run.stopped) == (30, "a run of this data holds at most 30 epochs")
 
@@ -138,7 +140,7 @@ def test_held_out_rows_are_in_proportion_and_do_not_touch_the_scaling():
     assert abs(np.bincount(problem.test_y) - 0.2 * np.bincount(y)).max() < 1
     assert problem.pipeline.centre == pytest.approx(x[problem.rows].mean(axis=0))
     wrong = (run.predict(np.delete(x, problem.rows, axis=0)) != np.delete(y, problem.rows)).sum()
-    assert run.counts[-1, -1, loop.TEST_WRONG] == wrong == 40 - run.confusion().trace()
+    assert run.counts.test_wrong[-1, -1] == wrong == 40 - run.confusion().trace()
 
 
 def test_edits_start_a_new_run_from_the_same_line():
@@ -172,7 +174,7 @@ def test_the_class_and_the_run_agree(settings):
     run = built_in(noise=0.1, seed=3, **settings).train(20)
     model = Perceptron(epochs=20, seed=3, **settings).fit(run.data.x, run.data.y)
     assert np.c_[model.coef_, model.intercept_].tolist() == run.weights.tolist()
-    assert model.updates_ == run.counts[:, 0, loop.UPDATES].tolist()
+    assert model.updates_ == run.counts.updates[:, 0].tolist()
 
 
 def test_each_class_is_trained_as_if_against_the_rest_alone():
@@ -180,7 +182,7 @@ def test_each_class_is_trained_as_if_against_the_rest_alone():
     joint = on_points(x, y, order="shuffle").train(9)
     for unit in range(3):
         assert joint.weights[unit].tolist() == on_points(x, y == unit, order="shuffle").train(9).weights[0].tolist()
-    assert joint.counts[-1, -1, loop.WRONG] == ((np.c_[x, np.ones(60)] @ joint.weights.T).argmax(axis=1) != y).sum()
+    assert joint.counts.wrong[-1, -1] == ((np.c_[x, np.ones(60)] @ joint.weights.T).argmax(axis=1) != y).sum()
 
 
 def test_rescanning_is_refused_on_many_points():
@@ -190,6 +192,6 @@ def test_rescanning_is_refused_on_many_points():
 
 def test_the_path_goes_through_every_early_update():
     run = built_in("and", init="zeros", rate=1, activation="step", tie="mistake").train(2)
-    found = path.weight_path(run, path.early_updates(*path.opening(run), 0), 0).tolist()
+    found = path.weight_path(run, 0).tolist()
     assert found[:6] == [[0, 0, 0], [0, 0, -1], [1, 1, 0], [1, 1, -1], [1, 0, -2], [2, 1, -1]]
     assert found[-1] == [2, 1, -1]

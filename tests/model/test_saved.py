@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron_tui.model import Edit, InputError, saved
+from perceptron_tui.model import Edit, InputError
+from perceptron_tui.model.learning.rules import RULES
+from perceptron_tui.model.runs import saved
 from runs import built_in, essence, noisy, on_points
 
 VERSION_1 = Path(__file__).with_name("version-1.run.json").read_bytes()
@@ -18,7 +20,7 @@ JSON = st.recursive(
 
 
 @pytest.mark.parametrize("order", ["given", "shuffle", "random-mistake"])
-@pytest.mark.parametrize("rule", ["classic", "pocket", "averaged", "margin", "adaline"])
+@pytest.mark.parametrize("rule", RULES)
 def test_a_run_goes_on_as_if_never_stopped(rule, order):
     run = on_points(*noisy(40, 3, 3), rule=rule, order=order, scale="standard", test=0.2, features="random:4")
     run = run.edited(Edit("add", label=2, point=(1.0, 2.0, 3.0))).train(3).step().changed(rate=0.02).train(2).step()

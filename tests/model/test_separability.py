@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linprog, minimize
 
-from perceptron_tui.model.separability import advice, decide, verdicts
+from perceptron_tui.model.analysis.separability import advice, decide, verdicts
 from runs import built_in, noisy
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from perceptron_tui.model import InputError
-from perceptron_tui.model.trials import Limits, Trial, histogram, summary, trial_start, trials, variations
+from perceptron_tui.model.analysis.trials import Limits, Trial, histogram, summary, trial_start, trials, variations
 from runs import built_in
 
 
@@ -29,7 +29,7 @@ def test_each_trial_is_the_run_with_its_seed(name, settings):
             alone = start.train(30, until_converged=True)
             assert (trial.updates, trial.epochs, trial.converged) == (alone.state.updates, alone.epoch, alone.converged)
         if "test" in settings:
-            assert trial.test_error == alone.counts[-1, -1, 3] / 45
+            assert trial.test_error == alone.counts.table[-1, -1, 3] / 45
 
 
 def test_limits_and_runs_that_do_not_converge():

@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from keyboard import App
+from keyboard import App, run_of
 from perceptron_tui.model import InputError
-from perceptron_tui.tui import storage
+from perceptron_tui.tui.files import storage
 from runs import essence
 
 PETS = "=1+1,size [cm],kind\n" + "".join(f"{i},{i * 7 % 11}.5,{'cat' if i % 3 else 'dog'}\n" for i in range(30))
@@ -79,7 +79,7 @@ def test_exports():
         "https://www.textualize", ""
     )
     assert Path("h.csv").read_text().split() == ["epoch,updates,wrong"] + [
-        f"{e + 1},{u:.0f},{w:.0f}" for e, (u, w) in enumerate(app.run.counts[:, 0, :2])
+        f"{e + 1},{u:.0f},{w:.0f}" for e, (u, w) in enumerate(app.run.counts.table[:, 0, :2])
     ]
     rows = list(csv.reader(Path("w.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert [name for name, _ in rows] == ["input", "'=1+1", "size [cm]", "bias"]
@@ -114,7 +114,7 @@ def test_the_last_ten_runs_are_kept_for_the_user_alone():
         storage.keep(app.press("t").run)
     kept = storage.kept_runs()
     assert [App(str(path)).run.epoch for path in kept] == list(range(3, 13))
-    assert essence(App("--resume").run) == essence(app.run)
+    assert essence(run_of("--resume")) == essence(app.run)
     assert {path.stat().st_mode & 0o077 for path in (*kept, storage.state_folder())} == {0}
 
 
@@ -142,7 +142,7 @@ def test_a_run_from_a_save_or_with_many_generated_points_resumes():
     Path("pets.csv").unlink()
     for line in "run.json", "--points 600000":
         storage.keep(run := App(line).press("t").run)
-        assert essence(App("--resume").run) == essence(run)
+        assert essence(run_of("--resume")) == essence(run)
         assert storage.newest().stat().st_size < 10_000
 
 
@@ -151,4 +151,4 @@ def test_a_trial_on_edited_points_resumes_with_those_points():
     app = App("--seed 1 --test test.csv").press("co<escape>X").wait().press("<down><enter>")
     storage.keep(app.run)
     assert app.run.settings.seed != 1
-    assert App("--resume").run.problem.x.tolist() == app.run.problem.x.tolist()
+    assert run_of("--resume").problem.x.tolist() == app.run.problem.x.tolist()

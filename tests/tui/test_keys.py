@@ -5,7 +5,10 @@ import re
 import pytest
 
 from keyboard import App
-from perceptron_tui.tui import bindings, player
+from perceptron_tui.model.learning import compiled
+from perceptron_tui.tui import keys
+from perceptron_tui.tui.screens import jobs
+from perceptron_tui.tui.state import player
 from runs import essence
 
 
@@ -26,34 +29,38 @@ def test_t_and_capital_t_train_exactly_what_the_command_does(command):
 
 @pytest.mark.parametrize("order", ["given", "shuffle"])
 def test_150_steps_are_an_epoch_and_100_epochs_a_capital_t(order):
-    def after(keys):
-        return App(f"--seed 3 --noise 0.1 --order {order}").press(keys)
+    def after(pressed):
+        return App(f"--seed 3 --noise 0.1 --order {order}").press(pressed)
 
     assert essence(after("s" * 150).run) == essence(after("t").run) == essence(after("ssmt").run)
     assert after("t" * 100).text == after("T").text
 
 
-def test_keys_work_before_the_loop_is_compiled(uncompiled):
-    from perceptron_tui.model import compiled
-
-    assert "epoch 100 " in App("--noise 0.1").press("tTsm[[]vvv").top.replace("101", "100")
-    assert not compiled.ready()
+def test_keys_work_before_the_rule_is_compiled(request):
+    line, pressed = "--seed 7 --noise 0.1", "tTsm[[]vvv"
+    expected = App(line).press(pressed)
+    request.getfixturevalue("uncompiled")
+    app = App(line).press(pressed)
+    assert not compiled.ready(app.run.rule)
+    assert (app.run.epoch, app.run.history.epochs) == (101, 101)
+    assert essence(app.run) == essence(expected.run)
+    assert app.text == expected.text
 
 
 @pytest.mark.parametrize(
-    "keys", ["t", "T", "s", "m", "r", "R", "n", "+", "b", "[", "w1,2,3<enter>", "dxor<enter>", "co<escape>"]
+    "pressed", ["t", "T", "s", "m", "r", "R", "n", "+", "b", "[", "w1,2,3<enter>", "dxor<enter>", "co<escape>"]
 )
-def test_undo_and_redo(keys):
+def test_undo_and_redo(pressed):
     app = App("--seed 2 --order shuffle --noise 0.1").press("tts")
     before = app.text
-    after = app.press(keys).text
+    after = app.press(pressed).text
     assert after != before
     assert app.press("u").text == before
     assert app.press("U").text == after
 
 
 def test_undo_forgets_the_oldest_steps_before_it_fills_the_memory(monkeypatch):
-    monkeypatch.setattr("perceptron_tui.model.timeline.MAX_BYTES", 500_000)
+    monkeypatch.setattr("perceptron_tui.model.runs.timeline.MAX_BYTES", 500_000)
     app = App("--points 10000").press("t" * 20 + "u" * 20)
     assert app.run.epoch == 0
     assert "nothing to undo" not in app.press("nnnnuuu").text
@@ -71,15 +78,17 @@ def test_moving_along_the_history():
     assert app.press("t]]").top == tops[3]
 
 
-def test_no_view_key_changes_the_run():
-    app = App("iris --test 0.2").press("ts")
-    run = app.run
-    for key in [key for binding in bindings.MAIN if binding.looks for key in binding.keys if key != "q"] * 3 + list(
-        "Cpc?"
-    ):
-        app.session.press(key)
-        assert app.text
+@pytest.mark.parametrize(
+    "pressed", [*"vxyCz<>pc?:", "<tab>", "<shift+tab>", "<down>", "j", "<end>", "<tab><tab><up>", "<tab><tab><home>"]
+)
+def test_each_view_key_changes_the_screen_and_not_the_run(pressed):
+    app = App("iris --test 0.2 --seed 1 --features squares").press("ttts")
+    run, numbers, before = app.run, essence(app.run), app.picture
+    assert app.press(pressed).picture != before
     assert app.run is run
+    assert essence(run) == numbers
+    assert app.session.timeline.undo()
+    assert app.run.state.position == (3, 0)
 
 
 def test_the_rate_changes_in_mid_run_and_the_chart_marks_it():
@@ -102,8 +111,8 @@ def test_new_start_new_points_and_bias():
 
 
 def test_play_stops_at_convergence_and_is_undone_at_once():
+    assert "playing flat out" in App("--noise 0.1").press(" >>").text
     app = App().press(">> ")
-    assert "playing flat out" in app.text
     assert app.wait().top.endswith("epoch 15 · 0 of 150 wrong · converged")
     assert "epoch 0 " in app.press("u").top
 
@@ -113,21 +122,26 @@ def test_play_rests_when_it_never_converges(monkeypatch):
     assert "epoch 500 " in App("xor").press(">> ").wait().top
 
 
-def test_keys_wait_their_turn_behind_a_job_and_escape_stops_it(monkeypatch):
-    monkeypatch.setattr("perceptron_tui.tui.session.PATIENCE", 0)
-    monkeypatch.setattr("perceptron_tui.tui.session.TURN", 0.01)
-    app = App("--points 1000000 --noise 0.1 --seed 1")
-    for key in "Tz":
-        app.session.press(key)
-    assert app.session.view.zoomed
-    for key in "wq":
-        app.session.press(key)
-    app.session.work()
-    app.session.press("escape")
-    run = app.run
-    assert (app.session.job, app.session.dialog, app.session.quitting) == (None, None, False)
-    assert 0 < run.epoch < 100
+@pytest.fixture
+def busy(monkeypatch):
+    """In the midst of a T that takes seconds."""
+    monkeypatch.setattr(jobs, "PATIENCE", 0)
+    return App("--points 2000000 --noise 0.1 --seed 1 --order shuffle", awaits_verdict=False).press("T", finish=False)
+
+
+def test_keys_wait_their_turn_behind_a_job_and_escape_stops_it(busy):
+    assert busy.press("z", finish=False).session.view.zoomed
+    run = busy.press("wq", finish=False).press("<escape>").run
+    assert (busy.app.main.jobs.current, busy.dialog, busy.has_quit) == (None, None, False)
+    assert "stopped" in busy.text
+    assert (0, 0) < run.state.position < (100, 0)
     assert essence(run.train(1)) == essence(run.restarted().train(run.epoch + 1))
+
+
+def test_a_click_on_stop_stops_a_job(busy):
+    busy.do(busy.pilot.pause(0.3), finish=False)
+    assert re.search(r"training \d+% +Esc Stop", busy.text)
+    assert busy.click_on("Stop").run.epoch < 100
 
 
 def test_typed_weights():
@@ -150,18 +164,6 @@ def test_building_a_problem_from_an_empty_plot():
     assert app.press("<escape>T").top.endswith("converged")
 
 
-def test_a_click_puts_the_cursor_there_or_goes_to_an_epoch():
-    from perceptron_tui.tui import cursor
-
-    app = App().press("ttt")
-    assert app.text
-    cursor.click(app.session, 47, 2)
-    assert app.session.view.cursor == pytest.approx((0.95, 0.95), abs=0.06)
-    row = next(y for y, line in enumerate(app.text.split("\n")) if re.search(r"││ +2 +\d+ +\d+ +│", line))
-    cursor.click(app.session, 60, row)
-    assert "epoch 2 " in app.top
-
-
 def test_options_show_an_error_beside_its_field_and_change_nothing():
     app = App().press("t")
     run = app.run
@@ -182,17 +184,17 @@ def test_choosing_data(name):
 
 def test_help_and_palette_come_from_the_one_table():
     text = App(size=(120, 60)).press("?").text
-    assert all(binding.help in text for binding in (*bindings.MAIN, *bindings.CURSOR))
+    assert all(binding.description in text for binding in (*keys.MAIN, *keys.CURSOR) if binding != keys.NEXT_LESSON)
     assert "epoch 100 " in App().press("<ctrl+p>100 ep<enter>").top
-    assert "flip" not in App().press(":flip").text.replace("> flip", "")
+    assert "nothing matches" in App().press(":flip").text
+    assert "flip this point" in App().press("c:flip").text
+    assert App().press(":zzz<enter>").text == App().text
 
 
 def test_pasted_text_is_never_taken_for_keys():
-    app = App()
-    app.session.paste("tTq")
-    assert (app.run.epoch, app.session.quitting) == (0, False)
-    app.press("w").session.paste("1\t2\n3\n")
-    assert app.press("<enter>").run.weights.tolist() == [[1, 2, 3]]
+    app = App().paste("tTq")
+    assert (app.run.epoch, app.has_quit) == (0, False)
+    assert app.press("w").paste("1\t2\n3\n").press("<enter>").run.weights.tolist() == [[1, 2, 3]]
 
 
 def test_a_pinned_run_stays_as_a_labelled_ghost():
@@ -204,7 +206,7 @@ def test_a_pinned_run_stays_as_a_labelled_ghost():
 
 def test_trials_vary_cancel_and_open_the_slowest(command):
     expected = command.json("trials --seed 7 --runs 20 --vary rate=0.01,0.1")["results"][1]
-    app = App().press("X<escape>")
+    app = App().press("Xo1000000<enter><escape>")
     assert "cancelled" in app.text
     text = app.press("o20<down>rate=0.01,0.1<enter>").wait().text
     assert re.search(r"rate=0.01 +rate=0.1", text)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron_tui.tui.keystream import KeyStream
+from perceptron_tui.tui.terminal.keystream import KeyStream
 
 
 def heard(*chunks):
@@ -16,10 +16,11 @@ def heard(*chunks):
     ("data", "keys"),
     [
         (b"\x1b", ["escape"]),
-        (b"\x1btb\x1b\x1b+", ["escape", "t", "b", "escape", "escape", "plus"]),
+        (b"?\x1btb\x1b\x1b+", ["question_mark", "escape", "t", "b", "escape", "escape", "plus"]),
+        (b"\x1b[7$t\x1b[8$t\x1b[3^t", ["shift+home", "t", "shift+end", "t", "ctrl+delete", "t"]),
         (b"\x1b[A\x1bOP\x1b[5~\x1b[1;2C\x1b[Z", ["up", "f1", "pageup", "shift+right", "shift+tab"]),
-        (b"\x1b[", ["escape", "left_square_bracket"]),
-        (b"\x1b[]", ["escape", "left_square_bracket", "right_square_bracket"]),
+        (b"t\x1b[", ["t", "escape", "left_square_bracket"]),
+        (b"t\x1b[]", ["t", "escape", "left_square_bracket", "right_square_bracket"]),
         (b"\x1b[M \xe0qt", ["t"]),
         (b"\x1b[?62;4ct", ["t"]),
         (b"\x1b[<0;30;8M", ["MouseDown"]),
@@ -29,6 +30,27 @@ def heard(*chunks):
 )
 def test_the_same_keys_however_the_link_splits_them(data, keys):
     assert heard(data) == heard(*(bytes([byte]) for byte in data)) == keys
+
+
+@pytest.mark.parametrize(
+    ("data", "keys"),
+    [
+        (b"\x1br", ["alt+r"]),
+        (b"\x1bt\x1b+1", ["alt+t", "alt++", "1"]),
+        (b"\x1b\r", ["alt+\r"]),
+        (b"\x1b[", ["alt+["]),
+        ("\x1bé".encode(), ["alt+é"]),
+        (b"\x1b\x1b[D", ["alt+left"]),
+        (b"1\x1bb2\x1bf\x1bd\x1b\x7f", ["1", "ctrl+left", "2", "ctrl+right", "alt+d", "ctrl+w"]),
+        (b"\x1b\x03", ["escape", "ctrl+c"]),
+    ],
+)
+def test_a_key_in_the_same_read_as_escape_is_alt_and_that_key(data, keys):
+    assert heard(data) == keys
+
+
+def test_a_key_in_the_read_after_escape_is_itself():
+    assert heard(b"\x1b", b"b") == ["escape", "b"]
 
 
 @given(

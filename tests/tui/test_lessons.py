@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 from keyboard import App
-from perceptron_tui.model import loop, separability
-from perceptron_tui.tui.canvas import wrap
-from perceptron_tui.tui.course import ROWS
-from perceptron_tui.tui.lessons import LESSONS
+from perceptron_tui.model.analysis import separability
+from perceptron_tui.model.lessons.built_in import LESSONS
+from perceptron_tui.tui.text import wrap
 
 
 class Learner(App):
@@ -38,7 +37,7 @@ class Learner(App):
 
 
 def first_clean_epoch(run):
-    return run.counts[:, 0, loop.UPDATES].tolist().index(0) + 1
+    return run.counts.updates[:, 0].tolist().index(0) + 1
 
 
 def test_1_a_guess():
@@ -47,7 +46,7 @@ def test_1_a_guess():
     learner.does("s")
     assert "12×0.5 + 4×-1 = 2 → guess +1, target +1" in learner.pane("Step")
     assert learner.does("w0.5,-2<enter>").judge().guesses[0] == 0
-    assert "O" in learner.session.view.scatter.area.text
+    assert "O" in learner.plotted
     assert learner.finished
 
 
@@ -55,17 +54,17 @@ def test_2_one_update():
     learner = Learner(2)
     run = learner.does("s")
     learner.reads("-0.24", "-0.08")
-    assert run.taken.last.tolist() == [[0, 2, -2]]
+    assert run.taken.table.tolist() == [[0, 2, -2]]
     assert (run.taken.after - run.taken.before)[0] == pytest.approx([-0.24, -0.08, 0])
     run = learner.does("s")
-    assert (run.taken.last[0, loop.ERROR], run.state.updates, run.judge().total) == (0, 1, 0)
+    assert (run.taken.error(0), run.state.updates, run.judge().total) == (0, 1, 0)
     assert learner.finished
 
 
 def test_3_epochs():
     learner = Learner(3)
     learner.reads(f"gets {learner.run.judge().total} of them wrong")
-    learner.reads("{:.0f} updates".format(*learner.does("t").counts[0, 0]), f"{learner.run.judge().total} points")
+    learner.reads("{:.0f} updates".format(*learner.does("t").counts.table[0, 0]), f"{learner.run.judge().total} points")
     learner.reads(f"Epoch {first_clean_epoch(learner.press('>>').does(' '))} ", "y = 1.75x + 1.45")
     assert "y = 1.75x + 1.45" in learner.pane("Weights")
     assert learner.finished
@@ -78,11 +77,11 @@ def test_4_the_rate():
     learner.reads(f"{learner.does('T').judge().total} are still wrong")
     step = learner.does("o1<enter>rmmm").taken
     assert np.linalg.norm(step.after - step.before) > np.linalg.norm(step.before)
-    fast = learner.does("o<down><down><down><down><right><enter>T")
+    fast = learner.does("o<down><down><down><right><enter>T")
     learner.reads(f"{fast.state.updates} updates")
     slow = learner.does("po0.001<enter>rT")
     learner.reads(f"same {slow.state.updates} updates")
-    assert slow.counts.tolist() == fast.counts.tolist()
+    assert slow.counts.table.tolist() == fast.counts.table.tolist()
     assert slow.weights * 1000 == pytest.approx(fast.weights)
     assert learner.finished
 
@@ -107,9 +106,9 @@ def test_6_margins():
 
 def test_7_xor():
     learner = Learner(7)
-    assert set(learner.does("T").counts[:, 0, loop.UPDATES]) == {4}
+    assert set(learner.does("T").counts.updates[:, 0]) == {4}
     assert learner.verdict.separable is False
-    run = learner.does("o<down><down><down><right><enter>T")
+    run = learner.does("o<down><down><right><enter>T")
     learner.reads(f"epoch {first_clean_epoch(run)}", f"{run.weights[0, 2]:g} on {run.problem.names[2]}")
     assert learner.finished
 
@@ -124,7 +123,7 @@ def test_8_the_pocket():
     pocket = learner.does("po<down><right><enter>T")
     learner.reads(f"only {pocket.judge().total} wrong")
     assert pocket.state.weights.tolist() == classic.state.weights.tolist()
-    assert (np.diff(pocket.counts[:, 0, loop.WRONG]) <= 0).all()
+    assert (np.diff(pocket.counts.wrong[:, 0]) <= 0).all()
     assert learner.finished
 
 
@@ -132,7 +131,7 @@ def test_9_flowers():
     learner = Learner(9)
     run = learner.does("t" * 9)
     assert (run.judge().total, len(run.problem.y), len(run.problem.test_y)) == (0, 50, 50)
-    learner.reads(f"shows {run.counts[-1, 0, loop.TEST_WRONG]:.0f} of the unseen")
+    learner.reads(f"shows {run.counts.test_wrong[-1, 0]:.0f} of the unseen")
     assert re.search(r"test.*9 +0 +0 +4", learner.pane("Errors"), re.S)
     assert "confusion matrix" in learner.press("vv").text
     assert learner.finished
@@ -140,7 +139,7 @@ def test_9_flowers():
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.title)
 def test_every_part_fits_80_columns(lesson):
-    assert all(len(wrap(text, 76)) <= ROWS for text in (lesson.outcome, *(task.text for task in lesson.tasks)))
+    assert all(len(wrap(text, 76)) <= 4 for text in (lesson.outcome, *(task.text for task in lesson.tasks)))
 
 
 def test_another_run_than_the_one_described_does_not_count():

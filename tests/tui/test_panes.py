@@ -4,25 +4,18 @@ import re
 from pathlib import Path
 
 import numpy as np
-import pyte
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from keyboard import App
-from perceptron_tui.tui import frames
-from perceptron_tui.tui.canvas import Canvas
-from perceptron_tui.tui.panes.arithmetic import Sum
-from perceptron_tui.tui.screen import compose
-from perceptron_tui.tui.stylesheet import Ink, Look
+from perceptron_tui.tui.working.arithmetic import Sum
 from runs import noisy
 
 
 def places(app, marks):
     """Where these characters stand in the scatter, in the data's units."""
-    compose(app.session)
-    chart = app.session.view.scatter
-    lines = chart.area.text.split("\n")
+    chart, lines = app.scatter, app.plotted.split("\n")
     found = [chart.centres(m.start(), y) for y, line in enumerate(lines) for m in re.finditer(f"[{marks}]", line)]
     return np.array(found).reshape(-1, 2)
 
@@ -75,8 +68,7 @@ def test_a_crowded_cell_tells_its_mix():
     Path("crowd.csv").write_text("".join(f"{x},0,{label}\n" for x, labels in crowds.items() for label in labels))
     for init, marks in ("0,0,-1", "xẍ#ÖO"), ("0,0,1", "XẌ#öo"):
         app = App(f"crowd.csv --init {init}")
-        compose(app.session)
-        assert re.sub(r"[\s+()]", "", app.session.view.scatter.area.text) == marks
+        assert re.sub(r"[\s+()\[\]]", "", app.plotted) == marks
 
 
 def test_the_axes_hold_still():
@@ -157,13 +149,12 @@ def test_each_rule_shows_its_own_arithmetic(rule, words):
 
 def test_the_verdict():
     assert (
-        "a line can split these points · margin 0.243 · 18 updates, bound 51"
-        in App("and --textbook").press("T").with_verdict().text
+        "a line can split these points · margin 0.243 · 18 updates, bound 51" in App("and --textbook").press("T").text
     )
-    app = App("xor --seed 1").with_verdict()
+    app = App("xor --seed 1")
     assert "no line can split these points · try features products" in app.text
     assert len(places(app, r"\]")) >= 3
-    assert "can split" in app.set(features="products").with_verdict().text.replace("no line can split", "")
+    assert "can split" in app.set(features="products").text.replace("no line can split", "")
 
 
 def test_divergence_and_overflow_are_said():
@@ -205,25 +196,3 @@ def test_users_text_stays_text():
     text = App("odd.csv", (160, 50)).text
     assert all(name in text for name in ("a[/b]", "len [cm]", "漢字", "[b]", "=1+1"))
     assert "\x1b" not in text
-
-
-@given(
-    st.lists(
-        st.lists(
-            st.tuples(st.integers(-2, 20), st.integers(0, 2), st.text("a 漢⠒", max_size=9), st.sampled_from(list(Ink)))
-        )
-    )
-)
-def test_the_changes_sent_turn_each_frame_into_the_next(drawings):
-    screen, shown = pyte.Screen(20, 3), Canvas.blank(20, 3)
-    stream = pyte.Stream(screen)
-    for drawing in drawings:
-        canvas = Canvas(shown.cells.copy())
-        for stroke in drawing:
-            canvas.put(*stroke)
-        canvas.mend()
-        stream.feed(frames.changes(shown.cells, canvas.cells, Look()))
-        shown = canvas
-        assert "\n".join(line.rstrip() for line in screen.display) == canvas.text
-        for (y, x), cell in np.ndenumerate(canvas.cells):
-            assert screen.buffer[y][x].reverse == (cell >> 24 == Ink.CHOSEN)

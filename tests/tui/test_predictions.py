@@ -3,11 +3,11 @@ import io
 import numpy as np
 import pytest
 
-from perceptron_tui.model.choices import Choices
+from perceptron_tui.model.data.choices import Choices
+from perceptron_tui.model.data.table import make_dataset, parse_table
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.table import make_dataset, parse_table
-from perceptron_tui.tui import predictions
-from perceptron_tui.tui.spreadsheet import cell
+from perceptron_tui.tui.files import predictions
+from perceptron_tui.tui.files.spreadsheet import cell
 
 TRAINING = "size,coat,kind\n1,long,cat\n9,short,dog\n"
 

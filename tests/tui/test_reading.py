@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.tui import reading
-from perceptron_tui.tui.opening import read_data
-from perceptron_tui.tui.reading import read_bytes
+from perceptron_tui.tui.files import reading
+from perceptron_tui.tui.files.opening import read_data
+from perceptron_tui.tui.files.reading import read_bytes
 
 CSV = b"a,b\n1,0\n2,1\n"
 
@@ -82,11 +82,11 @@ def test_large_content_is_measured_and_then_read(saved, monkeypatch, pack):
 def test_only_the_libraries_that_a_file_needs_are_loaded(saved):
     script = f"""
 import sys
-from perceptron_tui.tui.opening import read_data
+from perceptron_tui.tui.files.opening import read_data
 assert "pyarrow" not in sys.modules
-from perceptron_tui.model.choices import Choices
-from perceptron_tui.model.table import make_dataset
-from perceptron_tui.tui.predictions import write_predictions
+from perceptron_tui.model.data.choices import Choices
+from perceptron_tui.model.data.table import make_dataset
+from perceptron_tui.tui.files.predictions import write_predictions
 table = read_data({saved(b"a,b,c 1,u,no 2,v,yes ?,u,no".replace(b" ", bytes([10])))!r}).table
 data = make_dataset(table, Choices())
 write_predictions(table, data, lambda x: data.y, sys.stdout.buffer)

@@ -1,18 +1,22 @@
-"""Through a real OpenSSH server on loopback, and inside tmux."""
+"""Through a real OpenSSH server on loopback, inside tmux, and under `textual serve`."""
 
+import asyncio
 import getpass
 import os
 import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
+import aiohttp
+import pyte
 import pytest
 
-from keyboard import App
+from keyboard import App, run_of
 from pty_driver import PROGRAM, Terminal
 
 SSHD = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
@@ -30,6 +34,16 @@ def is_gone(pid):
     return state.strip()[:1] in ("", "Z")
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @pytest.fixture
 def ssh(tmp_path):
     """The command that logs in to a throwaway server."""
@@ -37,8 +51,7 @@ def ssh(tmp_path):
         pytest.skip("needs OpenSSH's client and server")
     for name in "host", "user":
         subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", name], check=True)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     if os.geteuid() == 0:
         os.makedirs("/run/sshd", exist_ok=True)
     Path("sshd.conf").write_text(
@@ -70,7 +83,7 @@ def test_a_dropped_ssh_link_and_resuming_over_the_next(ssh, keys, tmp_path):
         terminal.until("epoch [1-9]")
         os.kill(terminal.pid, signal.SIGKILL)
         eventually(lambda: is_gone(int(Path("pid").read_text())))
-    epoch = App("--resume").run.epoch
+    epoch = run_of("--resume").epoch
     assert epoch >= 1
     with Terminal([*ssh, f"{remote} --resume"]) as terminal:
         terminal.until(f"seed 7 .* epoch {epoch} ")
@@ -93,7 +106,40 @@ def test_tmux_detach_and_reattach_at_another_size():
                 terminal.until("epoch 1 ")
                 terminal.send("T")
                 terminal.until("epoch 101 ")
-                expected = App(size=(120, 40)).press("tT").with_verdict().text + "\n"
+                expected = App(size=(120, 40)).press("tT").text + "\n"
                 eventually(lambda: subprocess.check_output([*tmux, "capture-pane", "-p"], encoding="utf-8") == expected)
         finally:
             subprocess.run([*tmux, "kill-server"])
+
+
+def test_under_textual_serve():
+    async def visit(address):
+        screen = pyte.Screen(100, 30)
+        stream = pyte.ByteStream(screen)
+        async with aiohttp.ClientSession() as client, client.ws_connect(f"{address}/ws?width=100&height=30") as page:
+
+            async def shown(words):
+                size = 0
+                while not all(word in "\n".join(screen.display) for word in words):
+                    message = await page.receive(timeout=60)
+                    if message.type == aiohttp.WSMsgType.BINARY:
+                        stream.feed(message.data)
+                        size += len(message.data)
+                    else:
+                        assert message.type == aiohttp.WSMsgType.TEXT
+                return size
+
+            whole = await shown(["epoch 0 ", "Points", "Quit", "can split"])
+            await page.send_json(["stdin", "tw0.25,-0.5,0.125\rtt"])
+            await shown(["own start", "epoch 2 "])
+            await page.send_json(["stdin", "t"])
+            assert await shown(["epoch 3 "]) < whole / 4
+
+    port = free_port()
+    code = f"from textual_serve.server import Server; Server('{PROGRAM} --seed 7', '127.0.0.1', {port}).serve()"
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.DEVNULL) as server:
+        try:
+            eventually(lambda: is_listening(port))
+            asyncio.run(visit(f"http://127.0.0.1:{port}"))
+        finally:
+            server.terminate()

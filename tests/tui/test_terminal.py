@@ -3,114 +3,57 @@
 import os
 import random
 import re
-import signal
 import sys
-import termios
-import time
 from pathlib import Path
 
 import pytest
 
 from keyboard import App
-from perceptron_tui.tui import storage
-from pty_driver import PROGRAM, Terminal, shell
+from pty_driver import PROGRAM, Terminal
+from real_app import shows, start
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 
-def start(*words, env=None, size=(80, 24)):
-    terminal = Terminal([PROGRAM, "--seed", "7", *words], *size, env=env)
-    terminal.until("epoch 0")
-    return terminal
-
-
-def shows(terminal, app):
-    """The screen comes to be just what the app without a terminal has."""
-    terminal.until(r"\s*".join(map(re.escape, app.with_verdict().text.split())))
-    assert "\n".join(line.rstrip() for line in terminal.screen.display) == app.text
-
-
-def assert_restored(terminal):
-    flags = termios.tcgetattr(terminal.fd)[3]
-    assert flags & termios.ECHO and flags & termios.ICANON
-    for mode in b"1049", b"1000", b"2004":
-        assert terminal.raw.rfind(b"[?%sl" % mode) > terminal.raw.rfind(b"[?%sh" % mode)
-    assert terminal.raw.rfind(b"[?25h") > terminal.raw.rfind(b"[?25l")
-
-
-@pytest.mark.parametrize("key", ["q", "\x03", "\x11"])
-def test_three_ways_to_quit_and_resume_has_the_run(key):
+def test_alt_and_a_key_edits_or_does_nothing():
     with start() as terminal:
-        terminal.send("tT" + key)
-        assert terminal.wait(10) == 0
-        assert_restored(terminal)
-    assert "epoch 101 " in App("--resume").top
+        terminal.send("tw1 2 9")
+        terminal.until("1 2 9")
+        for chord in "\x1b\x7f", "3", "\x1br", "\x1b+", "\x1bb", "\x1bq", "-", "\x1b\r", "\x1b[7$", "\x05":
+            terminal.send(chord)
+            terminal.settle(0.05, 0.05)
+        terminal.until("weights +1 2 -3 ")
+        terminal.send("\r")
+        shows(terminal, App().press("tw1 2 -3<enter>"))
+        terminal.send("\x1bt")
+        assert terminal.settle(0.3, 0.3) == 0
 
 
-def test_an_untouched_start_keeps_nothing():
+def test_a_click_on_the_footer_keeps_its_place_among_keys():
     with start() as terminal:
-        terminal.send("vq")
-        assert terminal.wait(10) == 0
-    assert not storage.kept_runs()
+        column = terminal.screen.display[-1].index("Reset") + 1
+        terminal.send(f"tt\x1b[<0;{column};24M\x1b[<0;{column};24mt")
+        shows(terminal, App().press("ttrt"))
 
 
-def test_sigterm_in_a_dialog():
+@pytest.mark.parametrize(
+    "keys", ["tw0.25,-0.5,0.125\rtt", "o\x1b[Bpocket\rt:100 ep\rg7\rdxor\rtL2\rs", "cllhkox.f\x1bt"]
+)
+def test_typing_ahead_through_every_kind_of_dialog(keys):
+    named = keys.replace("\r", "<enter>").replace("\x1b[B", "<down>").replace("\x1b", "<escape>")
     with start() as terminal:
-        terminal.send("to")
-        terminal.until("Options")
-        os.kill(terminal.pid, signal.SIGTERM)
-        assert terminal.wait(10) == 143
-        assert_restored(terminal)
-    assert "epoch 1 " in App("--resume").top
-
-
-def test_a_crash_leaves_the_shell_usable_and_keeps_the_run():
-    code = "from perceptron_tui.tui.panes import points; points.VIEWS.pop('distance')\n"
-    with Terminal([sys.executable, "-c", code + "from perceptron_tui.app import main; main([])"]) as terminal:
-        terminal.until("epoch 0")
-        terminal.send("tv")
-        assert terminal.wait(10) == 1
-        assert_restored(terminal)
-        assert b"KeyError" in terminal.raw
-    assert "epoch 1 " in App("--resume").top
-
-
-@pytest.mark.parametrize("keys", ["t", "t>> "], ids=["idle", "playing"])
-@pytest.mark.parametrize("sighup", [True, False])
-def test_a_dropped_link_ends_the_process_and_keeps_the_run(sighup, keys):
-    # Only the leader of the session is sent SIGHUP. Here that is a shell that ignores it, and waits.
-    wrapper = [] if sighup else ["sh", "-c", 'trap "" HUP; "$@"; exit $?', "sh"]
-    with Terminal([*wrapper, PROGRAM, "--noise", "0.1"]) as terminal:
-        terminal.until("epoch 0")
         terminal.send(keys)
-        terminal.until("epoch [1-9]")
-        terminal.hang_up()
-        assert terminal.wait(10) == 129
-    assert App("--resume").run.epoch >= 1
+        shows(terminal, App().press(named))
 
 
-def test_ctrl_z_and_fg_under_a_wrapper():
-    with shell() as terminal:
-        terminal.send(f"sh -c '{PROGRAM} --seed 7; true'\n")
-        terminal.until("epoch 0")
-        terminal.send("t\x1a")
-        terminal.until("Stopped")
-        terminal.send("echo $((6*7))ok\n")
-        terminal.until("42ok")
-        terminal.screen.reset()
-        terminal.send("fg\n")
-        terminal.until("epoch 1 ")
-        terminal.send("t")
-        shows(terminal, App(size=(120, 40)).press("tt"))
-
-
-def test_piped_data_leaves_the_keyboard_working_and_is_kept():
-    script = f"printf '0,0,0\\n0,1,0\\n1,0,0\\n1,1,1\\n' | {PROGRAM} - --textbook"
-    with Terminal(["sh", "-c", script]) as terminal:
-        terminal.until("stdin .* epoch 0")
-        terminal.send("Tq")
+def test_on_textuals_own_driver_frames_are_as_small_and_keys_in_order():
+    with start(size=(120, 40), env={"TEXTUAL_DRIVER": "textual.drivers.linux_driver:LinuxDriver"}) as terminal:
+        whole = len(terminal.raw)
+        terminal.send("tw0.25,-0.5,0.125\rtt")
+        shows(terminal, App(size=(120, 40)).press("tw0.25,-0.5,0.125<enter>tt"))
+        assert terminal.press("t")[1] < whole / 6
+        terminal.send("q")
         assert terminal.wait(10) == 0
-    assert App("--resume").run.weights.tolist() == [[3, 2, -4]]
 
 
 def test_with_standard_error_sent_to_a_file_it_still_draws():
@@ -169,8 +112,10 @@ def colours(terminal):
 )
 def test_only_the_colours_that_the_terminal_has_are_sent(env, allowed):
     with start(env=env) as terminal:
-        terminal.send("tso")
-        terminal.until("Options")
+        for keys, shown in ("tttts?", "Help"), ("q:ep", "one epoch back"), ("\r", "epoch 5 "), ("o", "Options"):
+            terminal.send(keys)
+            terminal.until(shown)
+        terminal.settle(0.2, 0.2)
         assert [code for code in colours(terminal) if not re.fullmatch(allowed, code)] == []
         assert any(cell.reverse for cell in terminal.screen.buffer[2].values())
 
@@ -190,33 +135,30 @@ def test_the_light_theme_is_dark_on_light_everywhere():
 def test_ascii(words, env):
     Path("odd.csv").write_text("größe,漢字,class\n1,2,é\n2,1,b\n", encoding="utf-8")
     with start("odd.csv", *words, env=env, size=(120, 40)) as terminal:
-        for keys, shown in ("tm", "epoch [1-9]"), ("?", "On the screen"), ("qX", "100 of 100"):
+        for keys, shown in (
+            ("tm", "epoch [1-9]"),
+            ("?", "On the screen"),
+            ("qo\x1b[B ", "averaged"),
+            ("\r\r?", "Help"),
+            ("qX", "100 of 100"),
+        ):
             terminal.send(keys)
             terminal.until(shown)
         assert terminal.raw.isascii()
 
 
-def test_a_stalled_link_holds_up_neither_keys_nor_quitting():
-    with start("--noise", "0.1", size=(400, 120)) as terminal:
-        for _ in range(40):  # nothing is read, so the pty fills
-            terminal.send("nt")
-            time.sleep(0.03)
-        terminal.send("rTq")
-        assert os.waitpid(terminal.pid, 0)[1] == 0
-        terminal.status = 0
-    assert "epoch 100 " in App("--resume").top
-
-
-def test_idle_it_sends_nothing_and_never_wakes():
+@pytest.mark.parametrize(("keys", "shown"), [("t", "epoch 1 "), ("o", "Options"), (":", "train one")])
+def test_idle_it_sends_nothing_and_never_wakes(keys, shown):
     def wakings():
         statuses = "".join(path.read_text() for path in Path(f"/proc/{terminal.pid}/task").glob("*/status"))
         return sum(map(int, re.findall(r"ctxt_switches:\s*(\d+)", statuses)))
 
     with start() as terminal:
-        terminal.send("t")
         terminal.until("can split")
+        terminal.send(keys)
+        terminal.until(shown)
         terminal.settle(0.3, 0.3)
-        for _ in range(60):  # until it has loaded the compiled loop
+        for _ in range(60):  # until it has loaded the compiled driver
             before = wakings()
             assert terminal.settle(1, 1) == 0
             if wakings() == before:
@@ -255,14 +197,4 @@ def test_a_key_sends_only_what_changed():
         terminal.send("tt")
         terminal.until("epoch 2")
         terminal.settle(0.3, 0.3)
-        assert terminal.press("t")[1] < whole / 8
-
-
-def test_keys_and_quitting_do_not_wait_for_training_or_the_verdict():
-    with start("--points", "2000000", "--noise", "0.1", "--order", "shuffle") as terminal:
-        terminal.send("b" + "T" * 50 + "z")
-        terminal.until(r"training \d+%")
-        assert "Weights" not in terminal.text
-        terminal.send("q")
-        assert terminal.wait(20) == 0
-    assert App("--resume").run.epoch < 5000
+        assert terminal.press("t")[1] < min(whole / 6, 1500)

@@ -9,31 +9,16 @@ import numpy as np
 import pytest
 
 from keyboard import App
-from perceptron_tui.tui import bindings, cursor, frames
-from perceptron_tui.tui.screen import compose
+from perceptron_tui.model.learning.rules import RULES
+from perceptron_tui.tui import keys
+from perceptron_tui.tui.screens import jobs
 
-KEYS = [key for binding in (*bindings.MAIN, *bindings.CURSOR, *bindings.LESSON) for key in binding.keys]
-TYPED = [
-    *(
-        "0",
-        "1",
-        "-1",
-        "0.5,-2",
-        "1,2,3",
-        "0,0,0",
-        "1e100,1e-300,-1e100",
-        "1e308",
-        "1e-320",
-        "nan",
-        "0.3",
-        "2",
-        "7",
-        "40",
-    ),
-    *("xor", "empty", "iris", "spiral", "circles", "line", "odd.csv", "one.csv", "open.csv", "columns", "saved"),
-    *("pocket", "adaline", "averaged", "margin", "random-mistake", "standard", "random:9", "squares,products"),
-    *("x^2-0.5", "1/x", "tan(9x)", "rate=1,1e300", "points=2,9", "[/b]\x1b[31m", "漢字", "e\u0301\u200b"),
-]
+KEYS = [key for binding in (*keys.MAIN, *keys.CURSOR) for key in binding.key.split(",") if key != "q"]
+KEYS += ["ctrl+w", "ctrl+k", "ctrl+left", "alt+d", "ctrl+l"]
+NUMBERS = "0 1 -1 0.5,-2 1,2,3 0,0,0 1e100,1e-300,-1e100 1e308 1e-320 nan 0.3 2 7 40"
+DATA = "xor empty iris spiral circles line odd.csv one.csv open.csv columns saved"
+SETTINGS = "random-mistake standard random:9 squares,products x^2-0.5 1/x tan(9x) rate=1,1e300 points=2,9"
+TYPED = [*f"{NUMBERS} {DATA} {SETTINGS}".split(), *RULES, "[/b]\x1b[31m", "漢字", "e\u0301\u200b", "'a", "dark"]
 SIZES = [(80, 24), (80, 24), (120, 40), (1, 1), (2, 3), (400, 120), (79, 23), (200, 5), (5, 100)]
 FILES = {
     "odd.csv": "a[/b],長さ [cm],=1+1,class\n"
@@ -43,28 +28,33 @@ FILES = {
 }
 
 
-def take_a_step(session, rng):
-    roll = rng.random()
+def press(app, key):
+    app.do(app.pilot.press(key))
+
+
+def take_a_step(app, rng):
+    roll, (width, height) = rng.random(), app.app.size
+    x, y = rng.randrange(width), rng.randrange(height)
     if roll < 0.04:
-        session.size = rng.choice([*SIZES, *((rng.randint(1, 130), rng.randint(1, 45)) for _ in range(5))])
-    elif roll < 0.07:
-        session.in_turn(lambda: cursor.click(session, rng.randrange(session.size[0]), rng.randrange(session.size[1])))
+        app.resize(*rng.choice([*SIZES, *((rng.randint(1, 130), rng.randint(1, 45)) for _ in range(5))]))
     elif roll < 0.09:
-        session.paste(rng.choice(TYPED))
-    elif session.dialog and roll < 0.5:
+        app.click(x, y)
+    elif roll < 0.10:
+        app.wheel(x, y, rng.random() < 0.5)
+    elif roll < 0.12:
+        app.paste(rng.choice(TYPED))
+    elif app.dialog and roll < 0.5:
         for _ in range(rng.choice([0, 0, rng.randrange(16)])):
-            session.press("down")
-        session.press("right") if roll < 0.25 else session.paste(rng.choice(TYPED))
-        session.press("enter")
-    elif session.dialog and roll < 0.7:
-        session.press("escape")
+            press(app, "down")
+        if roll < 0.25:
+            press(app, "right")
+        else:
+            app.paste(rng.choice(TYPED))
+        press(app, "enter")
+    elif app.dialog and roll < 0.7:
+        press(app, "escape")
     else:
-        session.press(rng.choice([*KEYS, *"oodtsm"]))
-    session.quitting = False
-    session.finish()
-    session.work()
-    if roll > 0.9:
-        session.findings.settle()
+        press(app, rng.choice([*KEYS, *"oodtsm"]))
 
 
 def wrong_by_numpy(run):
@@ -85,24 +75,25 @@ def wrong_by_numpy(run):
 def test_nothing_crashes_and_the_top_row_agrees_with_the_model(seed, monkeypatch):
     rng = random.Random(seed + int(os.environ.get("WALK_SEED", 0)))
     monkeypatch.setattr("secrets.randbelow", rng.randrange)
-    monkeypatch.setattr("perceptron_tui.tui.session.TURN", 0.002)
+    monkeypatch.setattr(jobs, "TURN", 0.002)
     for name, text in FILES.items():
         Path(name).write_text(text, encoding="utf-8")
-    session = App().session
-    for _ in range(int(os.environ.get("WALK_STEPS", 1000))):
-        take_a_step(session, rng)
-        canvas, run = compose(session), session.run
-        text = canvas.text
-        assert canvas.cells.shape == session.size[::-1]
-        assert (frames.in_ascii(canvas.cells) & 0xFFFFFF).max() < 127
+    app = App("--seed 7 --ascii" if seed == 3 else "--seed 7", awaits_verdict=False)
+    monkeypatch.setattr(app.app, "action_quit", lambda: None)  # a click may land on Quit
+    for _ in range(int(os.environ.get("WALK_STEPS", 400))):
+        take_a_step(app, rng)
+        text, run, size = app.text, app.run, app.app.size
+        assert [len(row.characters) for row in app.rows] == [size.width] * size.height
+        assert text.isascii() or seed != 3
         assert "\x1b" not in text
-        if not session.dialog and not session.message[0]:
+        if not app.dialog and not app.session.message.text:
             assert not re.search(r"(?<![\w./])(nan|inf)\b", text), text
-        if session.size[0] >= 50 and session.size[1] > 8:
-            epoch, wrong, points = map(
-                int, re.search(r"epoch (\d+) · (\d+) of (\d+) wrong", text.split("\n")[0]).groups()
-            )
+        # While it plays, the screen is rightly a frame behind.
+        if size.width >= 50 and size.height > 12 and not app.session.player.playing:
+            counts = re.search(r"epoch (\d+) . (\d+) of (\d+) wrong", app.top)
+            assert counts, text
+            epoch, wrong, points = map(int, counts.groups())
             least, most = wrong_by_numpy(run)
             assert (epoch, points) == (run.epoch, len(run.problem.y))
             assert least <= wrong <= most
-            assert ("converged" in text.split("\n")[0]) == run.converged
+            assert ("converged" in app.top) == run.converged

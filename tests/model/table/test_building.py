@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from perceptron_tui.model.choices import Choices
+from perceptron_tui.model.data.choices import Choices
+from perceptron_tui.model.data.table import make_dataset, parse_table
 from perceptron_tui.model.errors import InputError, LabelQuestion
-from perceptron_tui.model.table import make_dataset, parse_table
 
 PETS = """PetId,name,weight,coat,sex,chip,kind
 1,Ada,4.5,long,F,,cat

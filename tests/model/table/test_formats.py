@@ -4,9 +4,9 @@ import io
 import openpyxl
 import pytest
 
-from perceptron_tui.model.choices import Choices
+from perceptron_tui.model.data.choices import Choices
+from perceptron_tui.model.data.table import delimited, make_dataset, parse_table
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.table import delimited, make_dataset, parse_table
 
 X = [[1.5, 2], [-3, 4.25], [5, 1200]]
 CLEAN = "a,b,kind\n1.5,2,no\n-3,4.25,yes\n5,1200,no\n"

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from perceptron_tui.model.choices import Choices
+from perceptron_tui.model.data.choices import Choices
+from perceptron_tui.model.data.table import make_dataset, match_dataset, match_inputs, parse_table
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.table import make_dataset, match_dataset, match_inputs, parse_table
 
 TRAINING = "id,size cm,coat,kind\n1,4,long,cat\n2,20,short,dog\n3,1,short,fish\n"
 

@@ -10,9 +10,9 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from perceptron_tui.model.choices import Choices
+from perceptron_tui.model.data.choices import Choices
+from perceptron_tui.model.data.table import make_dataset, match_dataset, match_inputs, parse_table
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.table import make_dataset, match_dataset, match_inputs, parse_table
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=int(os.getenv("FUZZ_EXAMPLES", "150")))
 numbers = st.integers(-9999, 9999).map(lambda n: n / 100) | st.integers(-5, 5) | st.floats(-1e30, 1e30)

@@ -1,0 +1,164 @@
+"""Can a plane split the points? The answer comes with a certificate that has been checked, or is "undecided".
+
+Write each point as a = ±[x, 1], signed by its class. A plane splits the points exactly when the origin lies outside
+the hull of the a, and the hull's distance from the origin is then the best margin. Non-negative least squares finds
+the nearest point of that hull. scipy's solver holds the GIL, so it only ever sees a small working set.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_tui.model import streams
+from perceptron_tui.model.arrays import Floats
+from perceptron_tui.model.data.features import column_range, standardised
+from perceptron_tui.model.data.problem import Problem
+from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.learning import compiled
+from perceptron_tui.model.settings import Settings
+
+Rows = NDArray[np.intp]
+MAX_SUPPORT = 320
+"""Past this many points on the margin, one call to the solver would hold up the keys."""
+MAX_WORK = 6e9
+"""Multiplications to spend on one problem, all its classes together: a few seconds."""
+MAX_ADVICE_CELLS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Verdict:
+    separable: bool | None = None
+    margin: float | None = None
+    """In training units, with the bias as one more input. None where rounding hides it."""
+    bound: float | None = None
+    """(R/margin)²: the most updates that the classic rule can make from a zero start."""
+    witnesses: tuple[int, ...] = ()
+    """Training points that no plane splits, even by themselves."""
+
+
+def verdicts(problem: Problem, bias: bool, wanted: Callable[[], bool] = lambda: True) -> Iterator[Verdict]:
+    """One for each perceptron. Gives up as soon as `wanted` says no."""
+    for unit in range(problem.units):
+        yield decide(problem.x, problem.y == problem.positive(unit), bias, MAX_WORK / problem.units, wanted)
+
+
+def overall(each: list[Verdict]) -> bool | None:
+    answers = {verdict.separable for verdict in each}
+    return False if False in answers else None if None in answers else True
+
+
+def advice(
+    problem: Problem, settings: Settings, unit: int, wanted: Callable[[], bool] = lambda: True
+) -> Settings | None:
+    """The least change of bias or features that was found to make the points separable."""
+    extras: list[tuple[str, ...]] = [("products",), ("squares",), ("squares", "products")]
+    if not settings.bias:
+        extras.insert(0, ())  # a bias alone
+    if not (settings.noise and problem.setup.source.takes):  # enough random units split anything, noise too
+        extras.append(("random:200",))
+    for extra in extras:
+        trial = replace(settings, bias=True, features=(*settings.features, *extra))
+        d = problem.raw.shape[1]
+        width = problem.x.shape[1] + (200 if "random:200" in extra else d * d // 2 if "products" in extra else d)
+        if trial == settings or len(problem.x) * width > MAX_ADVICE_CELLS or not wanted():
+            continue
+        try:
+            wider = Problem.of(problem.setup, trial)
+        except InputError:
+            continue
+        if decide(wider.x, wider.y == wider.positive(unit), True, MAX_WORK / 4, wanted).separable:
+            return trial
+    return None
+
+
+def decide(
+    x: Floats,
+    positive: NDArray[np.bool_],
+    bias: bool,
+    work: float = MAX_WORK,
+    wanted: Callable[[], bool] = lambda: True,
+) -> Verdict:
+    if not len(x):
+        return Verdict(True)
+    points = _Points(x, positive, bias)
+    verdict = points.search(work, wanted, rescale=False)
+    if verdict.separable is None and points.work < work:
+        # Shifting and stretching the inputs changes the margin but not the answer, and is far kinder to rounding.
+        verdict = points.search(work, wanted, rescale=True)
+    return verdict
+
+
+class _Points:
+    def __init__(self, x: Floats, positive: NDArray[np.bool_], bias: bool) -> None:
+        self.x, self.signs, self.bias, self.work = x, positive.view(np.int8) * np.int8(2) - np.int8(1), bias, 0.0
+
+    def signed(self, rows: Rows, x: Floats) -> Floats:
+        signed: Floats = np.column_stack([x, np.full(len(rows), float(self.bias))]) * self.signs[rows, None]
+        return signed
+
+    def search(self, work: float, wanted: Callable[[], bool], rescale: bool) -> Verdict:
+        n, d = self.x.shape
+        batch, splits, tried = min(32 + d // 2, 96), False, set()
+        working = np.unique(np.linspace(0, n - 1, 2 * batch).astype(np.intp))
+        while wanted() and self.work < work and (key := working.tobytes()) not in tried:
+            tried.add(key)
+            x, centre, spread = self.x[working], np.zeros(d), np.ones(d)
+            if rescale:
+                x, centre, spread = standardised(x, self.bias)
+            a = self.signed(working, x)
+            shares, distance = _nearest(a)
+            self.work += 2 * n * (d + 8) + 6 * a.size * min(a.shape) + 1e6
+            support = working[shares > 0]
+            if distance < 1e-9 and self.inseparable(support):
+                return Verdict(False, witnesses=tuple(support.tolist()))
+            if not 0 < len(support) <= MAX_SUPPORT:
+                if len(support):
+                    self.work += work  # too many to try again at another scale
+                break
+
+            w = np.linalg.lstsq(a[shares > 0], np.ones(len(support)), rcond=1e-15)[0]
+            w[:-1] /= spread
+            w[-1] -= w[:-1] @ centre
+            sums = self.x @ w[:-1]
+            sums += w[-1]
+            sums *= self.signs
+            least = float(sums.min())
+            splits = splits or (
+                least > 0 and least > 1e-14 * (np.abs(column_range(self.x)).max(0) @ abs(w[:-1]) + abs(w[-1]))
+            )
+            if splits and rescale:
+                break
+            if splits and least > 1 - 1e-7:
+                # This plane's margin is at most the best, and the distance to the hull at least.
+                margin = least / float(np.linalg.norm(w))
+                if margin < distance * np.abs(a).max() * (1 - 1e-3):
+                    break
+                radius = float(np.einsum("ij,ij->i", self.x, self.x).max()) + self.bias
+                bound = radius / margin / margin
+                return Verdict(True, margin, float(f"{bound:.12g}") if bound < np.inf else None)
+            worst = streams.lowest(sums, min(batch, n))
+            working = np.union1d(support, worst[sums[worst] < 1 - 1e-7])
+        return Verdict(True if splits else None)
+
+    def inseparable(self, rows: Rows) -> bool:
+        """Seen at their own scale, so that a gap that is only small is not taken for none."""
+        return bool(len(rows)) and _nearest(self.signed(rows, standardised(self.x[rows], self.bias)[0]))[1] < 1e-12
+
+
+def _nearest(a: Floats) -> tuple[Floats, float]:
+    """The shares of each row in the hull's nearest point, and its distance as a share of the largest entry."""
+    with compiled.importing_scipy:
+        from scipy.optimize import nnls
+
+    a = a / (np.abs(a).max() or 1.0)
+    columns = np.linalg.qr(a.T, mode="r") if a.shape[1] > 2 * len(a) else a.T  # the same lengths in fewer dimensions
+    try:
+        shares = nnls(np.vstack([columns, np.ones(len(a))]), np.r_[np.zeros(len(columns)), 1.0], maxiter=10 * len(a))[0]
+    except RuntimeError:
+        return np.zeros(len(a)), np.inf
+    shares /= shares.sum()
+    if np.linalg.norm(shares @ a) < 1e-13:
+        shares[shares < 1e-14] = 0
+    return shares, float(np.linalg.norm(shares @ a))

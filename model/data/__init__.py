@@ -1,0 +1,1 @@
+"""Data sets: the built-in ones, tables from files, features, and the problem that they pose."""

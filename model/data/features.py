@@ -1,0 +1,152 @@
+"""From raw rows to training units (features, then scaling), and weights between the two."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+
+from perceptron_tui.model import streams
+from perceptron_tui.model.arrays import Floats
+from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.limits import MAX_VALUE, check_size
+from perceptron_tui.model.settings import Settings
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    """Made of named functions, so that a fitted `Perceptron` can be pickled."""
+
+    count: int
+    names: Callable[[Sequence[str]], list[str]]
+    values: Callable[[Floats], Floats]
+
+
+def _named(pattern: str, size: int, inputs: Sequence[str]) -> list[str]:
+    return [pattern.format(*names) for names in combinations(inputs, size)]
+
+
+def _squares(raw: Floats, seed: int, count: int) -> FeatureSet:
+    return FeatureSet(raw.shape[1], partial(_named, "{}^2", 1), np.square)
+
+
+def _sines(raw: Floats, seed: int, count: int) -> FeatureSet:
+    return FeatureSet(raw.shape[1], partial(_named, "sin({})", 1), np.sin)
+
+
+def _products(raw: Floats, seed: int, count: int) -> FeatureSet:
+    return FeatureSet(math.comb(raw.shape[1], 2), partial(_named, "{}*{}", 2), _pair_products)
+
+
+def _pair_products(rows: Floats) -> Floats:
+    left, right = np.triu_indices(rows.shape[1], 1)
+    return rows[:, left] * rows[:, right]
+
+
+def _random(raw: Floats, seed: int, count: int) -> FeatureSet:
+    """Each unit says +1 or -1 for the side of a random plane through the box that holds the points."""
+    d = raw.shape[1]
+    check_size(len(raw), d + count)
+    low, high = column_range(raw)
+    draws = streams.uniform(seed, streams.Stream.UNITS, count * d * 3).reshape(count, 3, d)
+    normals = streams.normal(draws[:, 0], draws[:, 1]) / np.where(high - low > 1 / MAX_VALUE, high - low, np.inf)
+    thresholds = (normals * (high - low) * draws[:, 2]).sum(axis=1)
+    return FeatureSet(count, partial(_unit_names, count), partial(_unit_outputs, low, normals, thresholds))
+
+
+def _unit_names(count: int, inputs: Sequence[str]) -> list[str]:
+    return [f"unit{i + 1}" for i in range(count)]
+
+
+def _unit_outputs(low: Floats, normals: Floats, thresholds: Floats, rows: Floats) -> Floats:
+    return ((rows - low) @ normals.T > thresholds) * 2.0 - 1.0
+
+
+FEATURES = {"squares": _squares, "products": _products, "sines": _sines, "random": _random}
+
+
+def _by_column(reduce: np.ufunc, rows: Floats) -> Floats:
+    """numpy reduces a narrow table a row at a time, so many rows are first laid side by side."""
+    n, d = rows.shape
+    side = 1024 // d
+    if side > 1 and n > side and rows.flags.c_contiguous:
+        wide = reduce.reduce(rows[: n - n % side].reshape(-1, side * d), axis=0)
+        rows = np.vstack([wide.reshape(side, d), rows[n - n % side :]])
+    reduced: Floats = reduce.reduce(rows, axis=0)
+    return reduced
+
+
+def column_range(rows: Floats) -> tuple[Floats, Floats]:
+    """The least and greatest of each column; -1 and 1 where there are no rows."""
+    if not len(rows):
+        return -np.ones(rows.shape[1]), np.ones(rows.shape[1])
+    return _by_column(np.minimum, rows), _by_column(np.maximum, rows)
+
+
+def standardised(rows: Floats, centred: bool) -> tuple[Floats, Floats, Floats]:
+    """The rows at spread 1, with the centre and spread that did it. A constant column becomes 0, or ±1 uncentred."""
+    low, high = column_range(rows)
+    count, constant = max(len(rows), 1), low == high
+    mean = np.where(constant, low, _by_column(np.add, rows) / count)
+    scaled = rows - mean
+    spread = np.sqrt(np.einsum("ij,ij->j", scaled, scaled) / count)
+    spread = np.where(spread > 0, spread, 1.0 if centred else np.where(mean == 0, 1.0, abs(mean)))
+    np.divide(scaled if centred else rows, spread, out=scaled)
+    return scaled, mean * centred, spread
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    """What was learned from the training rows, to be applied to any others. Weights have the bias last."""
+
+    sets: tuple[FeatureSet, ...]
+    centre: Floats | None = None
+    spread: Floats | None = None
+
+    @classmethod
+    def fit(cls, raw: Floats, settings: Settings) -> tuple["Pipeline", Floats]:
+        """The pipeline for `raw`, and those rows in training units."""
+        parts = (word.partition(":") for word in settings.features)
+        sets = tuple(FEATURES[name](raw, settings.seed, int(count or 0)) for name, _, count in parts)
+        rows = cls(sets).apply(raw)
+        if settings.scale == "none":
+            return cls(sets), rows
+        rows, centre, spread = standardised(rows, settings.bias)
+        return cls(sets, centre, spread), rows
+
+    def names(self, inputs: Sequence[str]) -> tuple[str, ...]:
+        return (*inputs, *(name for features in self.sets for name in features.names(inputs)))
+
+    def apply(self, raw: Floats, checked: bool = True) -> Floats:
+        rows = self._expand(raw, checked) if self.sets else raw
+        if self.centre is not None and self.spread is not None:
+            rows = rows - self.centre
+            rows /= self.spread
+        return np.ascontiguousarray(rows)
+
+    def _expand(self, raw: Floats, checked: bool) -> Floats:
+        width = raw.shape[1] + sum(features.count for features in self.sets)
+        try:
+            check_size(len(raw), width)
+        except InputError as error:
+            raise InputError(f"with these features, {error}") from None
+        rows, block = np.empty((len(raw), width)), 1 + 100_000 // width
+        for start in range(0, len(raw), block):
+            part = raw[start : start + block]
+            rows[start : start + block] = wide = np.hstack([part, *(features.values(part) for features in self.sets)])
+            if checked and abs(wide).max() > MAX_VALUE:
+                raise InputError(f"these features would pass {MAX_VALUE:g}, the largest value allowed")
+        return rows
+
+    def to_data_units(self, weights: Floats) -> Floats:
+        if self.centre is None or self.spread is None:
+            return weights.copy()
+        slopes = weights[:, :-1] / self.spread
+        return np.column_stack([slopes, weights[:, -1] - slopes @ self.centre])
+
+    def to_training_units(self, weights: Floats) -> Floats:
+        if self.centre is None or self.spread is None:
+            return weights.copy()
+        return np.column_stack([weights[:, :-1] * self.spread, weights[:, -1] + weights[:, :-1] @ self.centre])

@@ -1,0 +1,171 @@
+"""A column's cells, read as numbers or as a few values."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from perceptron_tui.model.arrays import Floats
+from perceptron_tui.model.data.table.arrays import Cells, Indices, Mask, from_texts, in_one_piece, scalar, to_numpy
+from perceptron_tui.model.data.table.cells import MISSING, NO_NUMBER, clean, decimal_marks, fold, number, spell
+from perceptron_tui.model.data.table.table import Table
+from perceptron_tui.model.limits import MAX_VALUE
+from perceptron_tui.model.progress import Progress, unwatched
+
+FEW = 20
+"""The most values of a column that is guessed to be the label, or turned into 0/1 inputs."""
+NUMBER, EMPTY, DASH, WORD, UNSURE = range(5)
+"""Kinds of cell. A dash is missing among numbers only; an unsure one, such as 1,234, has two values."""
+_PIECE = 1 << 16
+_COMMON_GAPS = from_texts(["", "?", "NA", "N/A"])
+_NAN, _WORD = scalar("nan"), scalar("word")
+_NAME_OR_TIME = r"^[A-Za-z].*([0-9]| \w)|[0-9][:/-][0-9]|[A-Za-z]{9}"
+"""Surely a word. Such cells tend to be all different, and would each be looked at in Python."""
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    table: Table
+    index: int
+    numbers: Floats
+    """NaN where a cell is not a number."""
+    kinds: NDArray[np.uint8]
+
+    @property
+    def name(self) -> str:
+        return self.table.names[self.index]
+
+    @cached_property
+    def is_text(self) -> bool:
+        """Whether its words are too many to be slips in a column of numbers."""
+        if self.index in self.table.nominal or not self.kinds.any():
+            return self.index in self.table.nominal
+        counts = np.bincount(self.kinds, minlength=5)
+        words, numbers = int(counts[WORD]), int(counts[NUMBER] + counts[UNSURE])
+        if words > numbers or not numbers:
+            return True
+        if words < 5 or 4 * words < numbers:
+            return False
+        distinct = pc.unique(self.table.columns[self.index])
+        return len(distinct) <= FEW or len(distinct) - len(np.unique(self.numbers)) >= 5
+
+    @property
+    def missing(self) -> Mask:
+        missing: Mask = self.kinds == EMPTY
+        return missing if self.is_text else missing | (self.kinds == DASH)
+
+    def count_values(self, most: int) -> int:
+        """How many values it has, or any count over `most` if it has more."""
+        if self.is_text:
+            cells = self.table.columns[self.index]
+            many = any(len(pc.unique(part)) > 50 * most for part in (cells[:_PIECE], cells))
+            return most + 1 if many else len(self.values[0])
+        first = np.unique(self.numbers[:1000])
+        return len(first) if len(first) > most + 1 else len(self.values[0])
+
+    @cached_property
+    def values(self) -> tuple[list[str], Indices]:
+        """Its values in order, each in its commonest spelling, and every row's place among them, or -1."""
+        if not self.is_text:
+            found = np.unique(self.numbers)
+            found = found[~np.isnan(found)]
+            places = np.where(self.kinds == NUMBER, np.searchsorted(found, self.numbers), -1)
+            return [spell(value) for value in found.tolist()], places.astype(np.int32)
+        texts, codes = distinct_cells(self.table.columns[self.index])
+        counts = np.bincount(codes[self.kinds != EMPTY], minlength=len(texts)).tolist()
+        keys = [fold(text) for text in texts]
+        spellings: dict[str, Counter[str]] = {}
+        for key, text, count in zip(keys, texts, counts, strict=True):
+            if count and key:
+                spellings.setdefault(key, Counter())[clean(text)] += count
+        # A plus sign is the positive class, though it comes before the minus in the character set.
+        order = {key: place for place, key in enumerate(sorted(spellings, key=lambda key: (key == "+", key)))}
+        places = np.array([order.get(key, -1) if count else -1 for key, count in zip(keys, counts, strict=True)])
+        return [spellings[key].most_common(1)[0][0] for key in order], places.astype(np.int32)[codes]
+
+    def check_numbers(self) -> None:
+        """Raise at the first cell that is neither missing nor a number that can be trained on."""
+        faults = np.flatnonzero((self.kinds >= WORD) | (np.abs(self.numbers) > MAX_VALUE))
+        if len(faults):
+            row = faults[0]
+            problem = {
+                WORD: "is not a number",
+                UNSURE: "may have a decimal mark or a thousands separator; write it as 1234 or 1.2340",
+                NUMBER: f"is too large; the limit is {MAX_VALUE:g}",
+            }[int(self.kinds[row])]
+            raise self.table.fault(int(row), self.index, problem)
+
+
+def column_reader(table: Table, expected: int, progress: Progress = unwatched) -> Callable[[int], Column]:
+    """Reads each column once, when it is first asked for. About `expected` of them will be."""
+    read: dict[int, Column] = {}
+
+    def column(index: int) -> Column:
+        if index not in read:
+            numbers, kinds = np.empty(len(table)), np.empty(len(table), np.uint8)
+            for start in range(0, len(table), _PIECE):
+                progress(min((len(read) + start / len(table)) / expected, 1))
+                rows = slice(start, start + _PIECE)
+                numbers[rows], kinds[rows] = _read_piece(in_one_piece(table.columns[index][rows]), table.decimal)
+            read[index] = Column(table, index, numbers, kinds)
+        return read[index]
+
+    return column
+
+
+def distinct_cells(cells: Cells) -> tuple[list[str], Indices]:
+    """The different texts, and which of them each cell is."""
+    encoded = in_one_piece(cells).cast(pa.string()).dictionary_encode()
+    return encoded.dictionary.to_pylist(), to_numpy(encoded.indices)
+
+
+def _read_piece(cells: Cells, decimal: str) -> tuple[Floats, NDArray[np.uint8]]:
+    if (plain := _plain_numbers(cells, decimal)) is not None:
+        return plain, np.isnan(plain).view(np.uint8)
+    texts, codes = distinct_cells(pc.if_else(pc.match_substring_regex(cells, _NAME_OR_TIME), _WORD, cells))
+    marks = decimal_marks(texts) or set(decimal)
+    numbers, kinds = zip(*(_read_cell(text, marks, decimal) for text in texts), strict=True)
+    return np.array(numbers)[codes], np.array(kinds, np.uint8)[codes]
+
+
+def _plain_numbers(cells: Cells, decimal: str) -> Floats | None:
+    """The common case, all in Arrow: nothing but numbers with no thousands separators, and gaps."""
+    if "," in decimal:
+        if pc.any(pc.match_substring(cells, ".")).as_py():
+            return None
+        cells = pc.replace_substring(cells, ",", ".")
+    if (numbers := _cast(cells)) is not None:
+        return numbers
+    cells = pc.ascii_trim_whitespace(cells)
+    return _cast(pc.if_else(pc.is_in(cells, _COMMON_GAPS), _NAN, cells))
+
+
+def _cast(cells: Cells) -> Floats | None:
+    try:
+        if len(cells) > 1000:
+            cells[:100].cast(pa.float64())  # Arrow words an error for every cell that fails, so fail early
+        return to_numpy(cells.cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return None
+
+
+def _read_cell(text: str, marks: set[str], decimal: str) -> tuple[float, int]:
+    """`marks` are the decimal marks in use around the cell, and `decimal` are those of the whole file."""
+    bare = (text.strip() if text.isprintable() else clean(text)).lower()
+    if bare in MISSING or bare in NO_NUMBER:
+        return np.nan, EMPTY if bare in MISSING else DASH
+    point = number(bare)
+    comma = number(bare, ",") if "," in bare or "." in bare else None
+    if point is None or comma is None or point == comma:
+        value = comma if point is None else point
+        return (np.nan, WORD) if value is None else (value, NUMBER)
+    if marks == {"."} or (not marks and "." in bare):
+        return point, NUMBER
+    if marks == {","} and ("," in bare or decimal == ","):
+        return comma, NUMBER
+    return np.nan, UNSURE

@@ -1,0 +1,65 @@
+"""Which character separates the cells of a text file."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from perceptron_tui.model.data.table.cells import is_number
+from perceptron_tui.model.data.table.delimited import LONGEST_LINE, Dialect, Row, read_rows, squeeze
+from perceptron_tui.model.errors import InputError
+
+SEPARATORS = "\t;,| "
+"""Of two that split a file equally well the earlier wins, as it is less likely to stand inside a cell."""
+NO_SEPARATOR = "\x1f"
+
+
+def first_rows(text: bytes, dialect: Dialect, start: int = 0) -> list[Row]:
+    """Enough of the rows that hold anything to judge the file by."""
+    rows: list[Row] = []
+    for row in read_rows(text, dialect, start, text.count(b"\n", 0, start) + 1, start + LONGEST_LINE):
+        if row.extent:
+            rows.append(row)
+            if len(rows) == 200 or (len(rows) >= 12 and row.end - rows[0].start > 50_000):
+                break
+    return rows
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    """The commonest number of cells, leaning to the later rows, since titles come first."""
+    later = rows[len(rows) // 2 :]
+    counts = Counter(len(row.cells) for row in [*reversed(rows), *later] if not row.cells[0].startswith(("#", "%")))
+    return counts.most_common(1)[0][0] if counts else len(rows[-1].cells)
+
+
+def find_separator(text: bytes) -> str:
+    head = text[: text.find(b"\n", 1 << 19) + 1 or len(text)][: LONGEST_LINE + 1]
+    scores = {separator: _score(head, separator) for separator in SEPARATORS if separator.encode() in head}
+    best = max(scores, key=scores.__getitem__, default=NO_SEPARATOR)
+    return best if scores.get(best, 0) > 0 else NO_SEPARATOR
+
+
+def _score(head: bytes, separator: str) -> float:
+    """High where the rows come out equally long, under a header that fits, with no numbers left to split."""
+    try:
+        # The head may end inside a quoted cell, which the added quote closes; otherwise it is in a comment.
+        rows = first_rows((squeeze(head) if separator == " " else head) + b'\n# "\n', Dialect(separator))
+    except InputError:
+        return 0
+    if not rows or (width := usual_width(rows)) < 2:
+        return 0
+    even = [row for row in rows if row.fits(width)]
+    sample = even[-20:]
+    unsplit = sum(any(map(_is_several, row.cells[:20])) for row in sample) / len(sample)
+    titled = rows[0].extent == width and not any(any(_parts(cell)) for cell in rows[0].cells[:20])
+    return len(even) / len(rows) * (1 - unsplit / 2) + 0.6 * titled
+
+
+def _parts(cell: str) -> list[bool]:
+    return [is_number(part) for part in re.split(f'["{SEPARATORS}]+', cell.strip()[:100])]
+
+
+def _is_several(cell: str) -> bool:
+    if is_number(cell) and " " not in cell.strip():
+        return False
+    return bool(re.search(f'"[{SEPARATORS}]"', cell)) or any(left and right for left, right in pairwise(_parts(cell)))

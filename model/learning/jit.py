@@ -1,0 +1,113 @@
+"""All that numba is told: which functions make up the kernel, and the types of what it is given."""
+
+import inspect
+import sys
+import zlib
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, overload, register_jitable
+
+from perceptron_tui.model.learning import answers, columns, driver, judging, neuron, orders, rules, sums, tuples
+from perceptron_tui.model.learning.driver import Code, Drill, Leg, Record
+from perceptron_tui.model.learning.tuples import Tables
+
+KERNEL = (columns, tuples, sums, neuron, judging, answers, orders, rules, driver)
+CALLED = (
+    sums.largest_tie,
+    judging.first_highest,
+    judging.judge,
+    judging.count_wrong,
+    driver.record_wrong,
+    driver.random_mistake,
+)
+"""All else is inlined, which is quicker to run but slower to compile."""
+OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+"""Nothing allocates, so numba's reference counting would only be a cost."""
+VERSION = zlib.crc32("".join(map(inspect.getsource, (*KERNEL, sys.modules[__name__]))).encode())
+"""numba's cache would notice a change to a function's own file, but not to those that it calls."""
+
+
+def _named(kind: type, *members: Any) -> Any:
+    return types.BaseTuple.from_types(members, kind)
+
+
+WHOLE, FLAG, VECTOR, TABLE = types.int64, types.boolean, types.float64[::1], types.float64[:, ::1]
+KNOBS = numba.typeof(tuples.Knobs(0.0, 0.0, 0, 0.0, False, False, 0.0))
+POINTS = _named(
+    tuples.Points, types.Array(types.float64, 2, "C", readonly=True), types.Array(types.int8, 1, "C", readonly=True)
+)
+MARKS = _named(judging.Marks, types.int8[::1], FLAG[::1], types.intp[::1])
+DECK = _named(orders.Deck, numba.typeof(orders.Order()), WHOLE, types.int32[::1], WHOLE[::1])
+DRILL = _named(Drill, POINTS, POINTS, KNOBS, DECK)
+TABLES = _named(Tables, VECTOR, WHOLE, WHOLE)
+LEG = _named(Leg, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, FLAG)
+RECORD = _named(Record, types.float64[:, :, ::1], TABLE, FLAG, TABLE, TABLE, MARKS)
+
+
+def compile_driver(code: Code) -> Any:
+    learn, is_mistake, loss, has_converged, begin, remember, write_answer, has_loss = code
+
+    def train(drill: Drill, tables: Tables, leg: Leg, record: Record) -> tuple[int, int, int, int, bool]:
+        # numba takes functions as constants one by one, but not in a tuple that was made outside.
+        built_in = Code(learn, is_mistake, loss, has_converged, begin, remember, write_answer, has_loss)
+        return driver.train(built_in, drill, tables, leg, record)
+
+    return _compile(train, f"train_{learn.__name__}_{write_answer.__name__}", (DRILL, TABLES, LEG, RECORD))
+
+
+def compile_judge() -> Any:
+    return _compile(judging.judge, "judge", (POINTS, TABLE, KNOBS, MARKS))
+
+
+def _compile(function: Callable[..., Any], name: str, signature: tuple[Any, ...]) -> Any:
+    function.__qualname__ = f"{name}_{VERSION:08x}"  # names its files in the cache
+    try:
+        compiled = numba.njit(signature, cache=True, nogil=True, **OPTIONS)(function)
+    except (RuntimeError, OSError):  # there is nowhere to write the cache
+        compiled = numba.njit(signature, nogil=True, **OPTIONS)(function)
+    # Checking the type of each member of each tuple would take longer than a small job, so the callers see to that.
+    return compiled.get_overload(signature)
+
+
+def _register_kernel() -> None:
+    for module in KERNEL:
+        for _, function in inspect.getmembers(module, inspect.isfunction):
+            if function.__module__ == module.__name__ and function is not orders.prefetch:
+                # Only this sum may be reordered, which lets it be vectorised.
+                fastmath = {"reassoc", "contract"} if function is sums.quick_sum else False
+                register_jitable(fastmath=fastmath, forceinline=function not in CALLED, **OPTIONS)(function)
+
+
+def _register_prefetch() -> None:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        number, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
+        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [builder.inttoptr(args[0], pointer), number(0), number(3), number(1)])
+        return context.get_dummy_value()
+
+    def typer(context: Any, address: Any) -> Any:
+        return types.void(types.int64), emit
+
+    fetch = intrinsic(typer)
+
+    def prefetch(points: Any, i: Any) -> None:
+        row = np.int64(points.x.ctypes.data) + i * points.x.strides[0]
+        size = min(points.x.strides[0], 512)
+        for offset in range(0, size, 64):
+            fetch(row + offset)
+        fetch(row + size - 1)
+        fetch(np.int64(points.y.ctypes.data) + i)
+
+    options = {"_nrt": False, "forceinline": True}
+    overload(orders.prefetch, strict=False, jit_options=options)(lambda points, i: prefetch)
+
+
+_register_kernel()
+_register_prefetch()

@@ -1,0 +1,89 @@
+"""Which points the weights get wrong."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import TYPE_CHECKING, NamedTuple
+
+from perceptron_tui.model.learning.neuron import fires, is_wrong, weighted_sum
+from perceptron_tui.model.learning.sums import largest_tie, paper_sum, with_near
+from perceptron_tui.model.learning.tuples import Knobs, Points
+
+if TYPE_CHECKING:
+    from perceptron_tui.model.arrays import Flags, Floats, Indices, Labels
+
+
+class Marks(NamedTuple):
+    """Where `judge` writes. Any may be empty, if it is not wanted."""
+
+    guesses: Labels
+    wrong: Flags
+    each: Indices
+    """How many each perceptron gets wrong by itself."""
+
+
+def count_wrong(points: Points, w: Floats, positive: int, knobs: Knobs, enough: float) -> int:
+    """By one perceptron, on the class `positive` against the rest. It stops counting at `enough`."""
+    knobs = with_near(knobs, largest_tie(w, len(points.y), knobs))
+    wrong = 0
+    for i in range(len(points.y)):
+        wrong += is_wrong(weighted_sum(w, points.x[i], knobs), points.y[i] == positive, knobs)
+        if wrong >= enough:
+            break
+    return wrong
+
+
+def judge(points: Points, weights: Floats, knobs: Knobs, marks: Marks) -> int:
+    """How many points all the perceptrons together get wrong."""
+    near = 0.0
+    for k in range(len(weights)):
+        near = max(near, largest_tie(weights[k], len(points.y), knobs))
+    knobs = with_near(knobs, near)
+    for k in range(len(marks.each)):
+        marks.each[k] = 0
+
+    count = 0
+    for i in range(len(points.y)):
+        if len(weights) == 1:
+            total = weighted_sum(weights[0], points.x[i], knobs)
+            guess = int(fires(total, knobs))
+            wrong = is_wrong(total, points.y[i] == 1, knobs)
+        else:
+            guess, wrong = highest_wins(points.x[i], points.y[i], weights, knobs, marks.each)
+        count += wrong
+        if len(marks.guesses):
+            marks.guesses[i] = guess
+            marks.wrong[i] = wrong
+    if len(weights) == 1 and len(marks.each):
+        marks.each[0] = count
+    return count
+
+
+def highest_wins(x: Floats, label: int, weights: Floats, knobs: Knobs, each: Indices) -> tuple[int, bool]:
+    """The guess of several perceptrons, and whether it is wrong."""
+    best, second, guess = -inf, -inf, 0
+    for k in range(len(weights)):
+        total = weighted_sum(weights[k], x, knobs)
+        if len(each):
+            each[k] += is_wrong(total, label == k, knobs)
+        guess += (k - guess) * (total > best)  # k if it leads; the processor would mispredict an `if`
+        second = max(second, min(best, total))
+        best = max(best, total)
+    if best - second > knobs.near:
+        return guess, guess != label
+    guess, shared = first_highest(x, weights, knobs)
+    return guess, guess != label or (shared and knobs.tie_is_mistake)
+
+
+def first_highest(x: Floats, weights: Floats, knobs: Knobs) -> tuple[int, bool]:
+    """The first perceptron whose sum is the highest on paper, and whether another shares it."""
+    best = paper_sum(weights[0], x, knobs, 0.0)
+    guess, shared = 0, False
+    for k in range(1, len(weights)):
+        lead = paper_sum(weights[k], x, knobs, best)
+        if lead > 0:
+            best = paper_sum(weights[k], x, knobs, 0.0)
+            guess, shared = k, False
+        elif lead == 0:
+            shared = True
+    return guess, shared

@@ -1,0 +1,76 @@
+"""The order in which the points are taken."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from perceptron_tui.model.learning.tuples import Points
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class Order(NamedTuple):
+    shuffled: bool = False
+    mistakes_only: bool = False
+    """Each step looks at all the points, and takes a random one of the mistakes."""
+
+
+ORDERS = {"given": Order(), "shuffle": Order(shuffled=True), "random-mistake": Order(mistakes_only=True)}
+
+
+class Deck(NamedTuple):
+    """An order at work."""
+
+    order: Order
+    key: int
+    """Of its random stream."""
+    points: NDArray[np.int32]
+    """The shuffled points, or room to list the mistakes."""
+    epoch: NDArray[np.int64]
+    """One number: the epoch whose whole shuffle `points` holds, or -1."""
+
+
+def chance(key: int, epoch: int, place: int) -> int:
+    """32 random bits that depend on nothing else, so that any epoch can be played again."""
+    bits = scramble(key ^ scramble(epoch))
+    return scramble((scramble(bits ^ place) + bits) & 0xFFFFFFFF)
+
+
+def scramble(bits: int) -> int:
+    # The products stay under 2**63, where Python's integers and the machine's agree.
+    bits = ((bits ^ bits >> 16) * 0x21F0AAAD) & 0xFFFFFFFF
+    bits = ((bits ^ bits >> 15) * 0x735A2D97) & 0xFFFFFFFF
+    return bits ^ bits >> 15
+
+
+def below(count: int, key: int, epoch: int, place: int) -> int:
+    """A random whole number from 0 to `count` - 1."""
+    return chance(key, epoch, place) * count >> 32
+
+
+def shuffle(points: NDArray[np.int32], key: int, epoch: int, end: int) -> None:
+    """Fisher and Yates's shuffle, as far as place `end`."""
+    count = len(points)
+    for place in range(count):
+        points[place] = place
+    for place in range(end):
+        other = place + below(count - place, key, epoch, place)
+        points[place], points[other] = points[other], points[place]
+
+
+def deal(deck: Deck, epoch: int, end: int) -> None:
+    """Have the epoch's shuffle ready as far as place `end`."""
+    if deck.order.shuffled and deck.epoch[0] != epoch:
+        shuffle(deck.points, deck.key, epoch, end)
+        deck.epoch[0] = epoch if end == len(deck.points) else -1
+
+
+def shuffled_point(deck: Deck, points: Points, place: int) -> int:
+    prefetch(points, deck.points[min(place + 12, len(deck.points) - 1)])
+    return int(deck.points[place])
+
+
+def prefetch(points: Points, i: int) -> None:
+    """Point `i` is wanted soon. Compiled, this starts fetching it from memory."""

@@ -1,0 +1,1 @@
+"""Lessons, and the goals that a learner meets in them."""

@@ -1,0 +1,1 @@
+"""A run, its history, undo, and its saved form."""

@@ -1,8 +1,0 @@
-"""Data files: bytes to a table of cells, and a table to labelled points. Importing this loads pyarrow."""
-
-from perceptron_tui.model.table.building import make_dataset
-from perceptron_tui.model.table.formats import parse_table
-from perceptron_tui.model.table.matching import match_dataset, match_inputs
-from perceptron_tui.model.table.table import Table
-
-__all__ = ["Table", "make_dataset", "match_dataset", "match_inputs", "parse_table"]

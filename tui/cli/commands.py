@@ -1,0 +1,114 @@
+"""`train`, `predict` and `trials`: no screen, and no Textual."""
+
+import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+from perceptron_tui.model.analysis import separability
+from perceptron_tui.model.analysis.trials import Experiment
+from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.learning import compiled
+from perceptron_tui.model.learning.rules import RULES
+from perceptron_tui.model.learning.trainer import NO_LIMIT, Limits
+from perceptron_tui.model.runs import saved
+from perceptron_tui.model.runs.run import Run
+from perceptron_tui.model.settings import DEFAULTS, other_rules_settings
+from perceptron_tui.model.words import counted, printable
+from perceptron_tui.tui.cli.progress import Meter, note
+from perceptron_tui.tui.files import opening, storage
+from perceptron_tui.tui.files.request import Request
+from perceptron_tui.tui.reports import training, wording
+from perceptron_tui.tui.reports import trials as trials_report
+
+PLAIN_SLICES = 14
+"""A job that is still going after this many slices in plain Python is worth loading the compiled driver for."""
+
+
+def limits(epochs: int | None, max_epochs: int, max_updates: int | None) -> Limits:
+    updates = NO_LIMIT if max_updates is None else max_updates
+    return Limits(max_epochs, updates) if epochs is None else Limits(epochs, updates, until_converged=False)
+
+
+def train(request: Request, limits: Limits, as_json: bool, save: str | None) -> None:
+    run = _open(request, save, "")
+    pending = ThreadPoolExecutor(1).submit(_verdicts, run)
+    run = _trained(run, limits)
+    _save(run, save)
+    verdicts = pending.result()
+    if as_json and run.data.note:
+        note(run.data.note)
+    if run.diverging:
+        note(wording.divergence(run))
+    if as_json:
+        print(json.dumps(training.as_json(run, verdicts), allow_nan=False))
+    else:
+        print("\n".join(map(printable, training.as_lines(run, verdicts))))
+
+
+def _verdicts(run: Run) -> list[separability.Verdict]:
+    return list(separability.verdicts(run.problem, run.settings.bias))
+
+
+def predict(path: str, data: str) -> None:
+    from perceptron_tui.tui.files.predictions import write_predictions
+
+    with Meter("reading") as progress:
+        if not isinstance(run := opening.read_file(path, progress), Run):
+            raise InputError(f"{path} is not a saved run; predict takes the run first, then the data")
+        table = opening.read_data(data, progress).table
+    if unjudged := write_predictions(table, run.data, run.predict, sys.stdout.buffer):
+        note(
+            f"{counted(unjudged, 'row')} could not be judged, for a missing or unknown value; predicted is empty there"
+        )
+
+
+def trials(request: Request, limits: Limits, as_json: bool, save: str | None, runs: int, vary: str) -> None:
+    run = _open(request, save, vary)
+    experiment = Experiment(run, runs, vary, limits)
+    with Meter("trials") as progress:
+        for _ in experiment.slices():
+            progress(experiment.done / experiment.wanted)
+    results = experiment.results
+    if save is not None:
+        everything = [(label, trial) for label, done in results.items() for trial in done]
+        label, slowest = max(everything, key=lambda pair: pair[1].updates)
+        _save(_trained(experiment.start_of(label, slowest), limits), save)
+    if as_json:
+        print(json.dumps(trials_report.as_json(results, run.settings.seed), allow_nan=False))
+    else:
+        print("\n".join(map(printable, trials_report.as_lines(run, results))))
+
+
+def _open(request: Request, save: str | None, vary: str) -> Run:
+    for name in other_rules_settings(request.given.get("rule", DEFAULTS["rule"])) & request.given.keys():
+        takers = [rule for rule, entry in RULES.items() if name in entry.parameters]
+        if not any(word in vary for word in (name, *takers)):
+            raise InputError(f"--{name} needs --rule {' or '.join(takers)}")
+    with Meter("reading") as progress:
+        run = opening.open_run(request, progress)
+    if not len(run.problem.x):
+        raise InputError(f"{run.data.name} has no points to train on; add some in the app")
+    run.prepare()
+    if save is not None:
+        storage.destination(save, run, is_save=True)  # better to fail before a long training than after it
+    return run
+
+
+def _trained(start: Run, limits: Limits) -> Run:
+    run = start
+    with Meter("training") as progress:
+        for count, run in enumerate(start.slices(limits)):
+            progress((run.epoch - start.epoch + run.state.place / len(run.problem.x)) / max(limits.epochs, 1))
+            if count == PLAIN_SLICES:
+                compiled.load(run.rule)
+    if run.stopped and run.room:
+        raise InputError(run.stopped)
+    if run.stopped:
+        note(run.stopped)
+    return run
+
+
+def _save(run: Run, name: str | None) -> None:
+    if name is not None:
+        storage.write(storage.destination(name, run, is_save=True), saved.dumps(run))
+        note(f"saved {name}")

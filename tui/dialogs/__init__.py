@@ -1,1 +1,0 @@
-"""The dialogs: each takes keys and draws itself over the panes."""

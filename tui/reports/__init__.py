@@ -1,0 +1,1 @@
+"""Runs and trials in words and as JSON, for the commands and the screen alike."""

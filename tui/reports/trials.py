@@ -1,0 +1,62 @@
+"""The report on a set of trials."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from perceptron_tui.model.analysis import trials
+from perceptron_tui.model.analysis.trials import Trial
+from perceptron_tui.model.runs.run import Run
+from perceptron_tui.model.words import counted, rounded
+from perceptron_tui.tui.reports.wording import aligned, heading
+
+Results = Mapping[str, Sequence[Trial]]
+"""By the label of each variation. Where nothing varies, the one label is empty."""
+ROW_NAMES = ("", "runs", "not converged", "updates mean", "  median", "  max", "epochs mean", "test error")
+LONGEST_BAR = 40
+
+
+def as_json(results: Results, seed: int) -> dict[str, Any]:
+    if "" in results:
+        return trials.summary(results[""]) | {"seed": seed}
+    each = [{"value": label.partition("=")[2]} | trials.summary(done) for label, done in results.items()]
+    return {"vary": next(iter(results)).partition("=")[0], "seed": seed, "results": each}
+
+
+def table(results: Results) -> list[str]:
+    """The variations side by side, under their labels if they have any."""
+    rows = list(zip(ROW_NAMES, *(_column(label, done) for label, done in results.items()), strict=True))
+    return aligned(rows[1:] if "" in results else rows)
+
+
+def _column(label: str, done: Sequence[Trial]) -> list[str]:
+    found = trials.summary(done)
+    figures = [("updates", "mean"), ("updates", "median"), ("updates", "max"), ("epochs", "mean")]
+    cells = [label, str(len(done)), str(len(done) - found["converged_runs"])]
+    cells += [rounded(found[name][figure], 4) if done else "-" for name, figure in figures]
+    cells.append(f"{found['test_error']['mean']:.4f}" if found["test_error"] else "-")
+    return cells
+
+
+def most_updates(results: Results) -> int:
+    """Of any trial that converged, so that the histograms can share an axis."""
+    return max((trial.updates for done in results.values() for trial in done if trial.converged), default=0)
+
+
+def as_lines(run: Run, results: Results) -> list[str]:
+    lines = [*heading(run), "", *table(results)]
+    for label, done in results.items():
+        if overflowed := sum(trial.overflowed for trial in done):
+            lines += ["", f"the weights overflowed in {counted(overflowed, 'run')} {label}".strip()]
+        width, counts = trials.histogram(done, most_updates(results), 12)
+        if any(counts):
+            lines += ["", f"updates to convergence {label}".strip(), *_bars(width, counts)]
+        lines.append(f"slowest: --seed {trials.summary(done)['slowest_seed']}")
+    return lines
+
+
+def _bars(width: int, counts: list[int]) -> list[str]:
+    names = [f"{i * width}-{(i + 1) * width - 1}" if width > 1 else str(i) for i in range(len(counts))]
+    rows = aligned([[name, str(count)] for name, count in zip(names, counts, strict=True)])
+    bars = ["#" * math.ceil(LONGEST_BAR * count / max(counts)) for count in counts]
+    return [f"{row} {bar}".rstrip() for row, bar in zip(rows, bars, strict=True)]

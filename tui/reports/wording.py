@@ -1,0 +1,100 @@
+"""What the screen and the commands both say about a run."""
+
+from collections.abc import Sequence
+
+from perceptron_tui.model.analysis.separability import Verdict
+from perceptron_tui.model.arrays import Indices
+from perceptron_tui.model.learning.counts import TOGETHER
+from perceptron_tui.model.runs.run import Run
+from perceptron_tui.model.settings import DEFAULTS, TEXTBOOK, Settings, other_rules_settings
+from perceptron_tui.model.words import counted, rounded
+
+SHORT = {"scale standard": "scaled", "order shuffle": "shuffled", "bias off": "no bias", "init zeros": "zero start"}
+NEED_NO_NAME = ("rule", "order", "features")
+
+
+def unusual(run: Run) -> list[str]:
+    """The settings that are not the usual ones, bar rate and seed, in few words."""
+    settings, said = run.settings, []
+    usual = dict(DEFAULTS)
+    if all(getattr(settings, name) == value for name, value in TEXTBOOK.items() if name != "rate"):
+        usual |= TEXTBOOK
+        said.append("textbook")
+    unsaid = {"rate", "seed", "points"} | run.problem.setup.source.idle | other_rules_settings(settings.rule)
+    if settings.rule in run.rule.parameters:
+        unsaid.add("rule")  # "margin 0.1" says it
+    for name, value in usual.items():
+        if name not in unsaid and (getattr(settings, name) != value or name in run.rule.parameters):
+            said.append(_phrase(settings, name))
+    if run.problem.setup.edits:
+        said.append("edited")
+    return said
+
+
+def _phrase(settings: Settings, name: str) -> str:
+    if name == "init" and isinstance(settings.init, tuple):
+        return "own start"
+    phrase = f"{name} {settings.text(name)}"
+    return SHORT.get(phrase, settings.text(name) if name in NEED_NO_NAME else phrase)
+
+
+def verdict_words(run: Run, unit: int, verdict: Verdict, terse: bool = False) -> list[str]:
+    """The answer, and then the figures behind it."""
+    if run.settings.features:
+        cut = "curve" if terse else "boundary with these features"
+    else:
+        cut = "line" if len(run.data.inputs) <= 2 else "plane"
+    if not run.settings.bias:
+        cut += " through 0"
+    if run.problem.units > 1:
+        what = f"{run.data.classes[unit]} {'off' if terse else 'from the rest'}"
+    else:
+        what = "them" if terse or run.settings.features else "these points"
+
+    if verdict.separable is None:
+        return [f"undecided whether a {cut} can split {what}"]
+    if not verdict.separable:
+        return [f"no {cut} can split {what}"]
+    words = [f"a {cut} can split {what}"]
+    if verdict.margin and verdict.bound:
+        made = run.state.updates_of(unit)
+        words += [f"margin {rounded(verdict.margin)}", f"{counted(made, 'update')}, bound {rounded(verdict.bound)}"]
+        if made > verdict.bound:
+            words[-1] += " from a zero start" if run.rule.keeps_bound else " for classic"
+    return words
+
+
+def advice_words(now: Settings, better: Settings) -> str:
+    changes = []
+    if not now.bias:
+        changes.append("a bias")
+    if better.features != now.features:
+        changes.append(f"features {better.text('features')}")
+    return f"try {' and '.join(changes)}"
+
+
+def divergence(run: Run) -> str:
+    loss = rounded(run.counts.loss[-1, TOGETHER])
+    cause = f"rate {run.settings.rate:g} is too high for this data"
+    return f"{run.settings.rule.capitalize()} is diverging: {cause} (the loss is up to {loss})"
+
+
+def heading(run: Run) -> list[str]:
+    """The data, and the settings."""
+    settings = run.settings
+    points = len(run.data.y) if settings.test else len(run.problem.y)
+    about = f"{run.data.name}: {run.data.note or counted(points, 'point')}"
+    return [about, ", ".join([f"rate {settings.text('rate')}", f"seed {settings.seed}", *unusual(run)])]
+
+
+def confusion_lines(run: Run, matrix: Indices, first: int = 0) -> list[str]:
+    """Rows are true classes, and columns guesses, both from class `first` on."""
+    names = [name[:15] for name in run.data.classes[first:]]
+    rows = [[name, *map(str, counts)] for name, counts in zip(names, matrix[first:, first:], strict=True)]
+    return aligned([["true \\ guess", *names], *rows])
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The first column to the left, and the others to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows]

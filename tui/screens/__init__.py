@@ -1,0 +1,1 @@
+"""The main screen, and a modal screen for each dialog."""

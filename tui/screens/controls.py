@@ -1,0 +1,175 @@
+"""What the main screen's keys do. `keys` says which key calls which action."""
+
+from functools import partial
+
+from textual.getters import app as app_getter
+
+from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.learning.trainer import Limits
+from perceptron_tui.model.runs.run import Run
+from perceptron_tui.model.settings import next_rate
+from perceptron_tui.tui.files.request import random_seed
+from perceptron_tui.tui.screens.errands import Errands
+from perceptron_tui.tui.screens.jobs import Jobs
+from perceptron_tui.tui.screens.palette import Palette
+from perceptron_tui.tui.state.session import Session
+from perceptron_tui.tui.state.view import middle_of
+from perceptron_tui.tui.terminal.app import TerminalApp
+from perceptron_tui.tui.terminal.screen import PatientScreen
+
+
+class Controls(PatientScreen[None], inherit_bindings=False):
+    """The main screen, less its widgets. An action changes the session, and the screen is then drawn from that."""
+
+    app = app_getter(TerminalApp)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.jobs = Jobs(self.app, session, self.redraw)
+        self.errands = Errands(self.app, session, self.jobs)
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    def _run_with_points(self) -> Run:
+        if not len(self.session.run.problem.y):
+            raise InputError("there are no points yet: press c, then o or x, to add some")
+        return self.session.run
+
+    # Training
+
+    def action_train(self, epochs: int) -> None:
+        first = self._run_with_points()
+
+        def progress() -> str:
+            now = self.session.run
+            return f"training {(now.epoch - first.epoch + now.state.place / len(now.problem.y)) / epochs:.0%}"
+
+        self.jobs.start(partial(self.jobs.train, first.slices(Limits(epochs, until_converged=False)), progress))
+
+    def action_step(self) -> None:
+        self.session.go(self._run_with_points().step())
+
+    def action_next_update(self) -> None:
+        slices = self._run_with_points().slices_to_update(self.session.view.unit)
+        self.jobs.start(partial(self.jobs.train, slices, lambda: "looking for an update"))
+
+    def action_play(self) -> None:
+        run, player = self._run_with_points(), self.session.player
+        if player.playing:
+            player.pause()
+        elif run.converged:
+            self.session.tell("it has converged; r starts again, and n brings new points")
+        else:
+            player.play()
+            self.jobs.play()
+
+    def action_change_speed(self, by: int) -> None:
+        player = self.session.player
+        player.change_speed(by)
+        if player.playing:
+            self.jobs.play()
+        else:
+            self.session.tell(f"play speed: {player.speed.name}")
+
+    # Going back
+
+    def action_undo(self) -> None:
+        self.session.undo()
+
+    def action_redo(self) -> None:
+        self.session.redo()
+
+    def action_back(self) -> None:
+        epoch, place = self.session.run.state.position
+        if (epoch, place) == (0, 0):
+            self.session.tell("this is the start")
+        self.session.go_to(epoch if place else max(epoch - 1, 0))
+
+    def action_forward(self) -> None:
+        run = self.session.run
+        self.session.player.pause()
+        if run.epoch < run.history.epochs:
+            self.session.go_to(run.epoch + 1)
+        else:
+            self.session.tell("this is the last epoch; t trains another")
+
+    def action_reset(self) -> None:
+        run = self.session.run
+        self.session.go(run.restarted() if run.history.rates else run)
+
+    def action_new_start(self) -> None:
+        self.session.go(self.session.run.with_new_start(random_seed()))
+
+    def action_new_points(self) -> None:
+        run = self.session.run
+        self.session.go(run.with_seed(random_seed(besides=run.settings.seed)))
+
+    # Changing
+
+    def action_change_rate(self, up: bool) -> None:
+        run = self.session.run
+        self.session.go(run.changed(rate=next_rate(run.settings.rate, up)), keep_playing=True)
+
+    def action_toggle_bias(self) -> None:
+        run = self.session.run
+        self.session.go(run.changed(bias=not run.settings.bias))
+
+    def action_toggle_cursor(self) -> None:
+        view = self.session.view
+        self.session.player.pause()
+        view.put_cursor(None if view.cursor else middle_of(self.session.run))
+
+    # Looking
+
+    def action_next_chart(self) -> None:
+        self.session.view.next_chart(self.session.run)
+
+    def action_next_input(self, axis: int) -> None:
+        self.session.view.next_input(axis, len(self.session.run.data.inputs))
+
+    def action_next_class(self) -> None:
+        view, units = self.session.view, self.session.run.problem.units
+        if units == 1:
+            self.session.tell("two classes need only one perceptron")
+        view.unit = (view.unit + 1) % units
+
+    def action_next_pane(self, by: int) -> None:
+        self.session.view.next_pane(by)
+
+    def action_zoom(self) -> None:
+        self.session.view.zoomed = not self.session.view.zoomed
+
+    def action_pin(self) -> None:
+        view, run = self.session.view, self.session.run
+        view.pinned = None if view.pinned is run else run
+        self.session.tell("pinned: change something, then r and train; p again unpins" if view.pinned else "unpinned")
+
+    # More
+
+    def action_ask(self, errand: str) -> None:
+        self.jobs.start(getattr(self.errands, errand))
+
+    def action_palette(self) -> None:
+        self.session.player.pause()
+        self.app.push_screen(Palette())
+
+    def action_next_lesson(self) -> None:
+        course = self.session.course
+        if course and not course.is_last:
+            self.session.enter_lesson(course.number + 1)
+        else:
+            self.session.leave_lesson()
+
+    def action_cancel(self) -> None:
+        """One thing at a time. The panes have had the first say, for a cursor or a chosen row."""
+        if self.session.player.playing:
+            self.session.player.pause()
+        elif self.session.view.zoomed:
+            self.session.view.zoomed = False
+        else:
+            self.session.leave_lesson()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "next_lesson" or self.session.course is not None

@@ -1,0 +1,161 @@
+"""The keys that open dialogs: each asks, perhaps reads or writes a file, and hands the result to the session."""
+
+from dataclasses import replace
+from functools import partial
+
+from perceptron_tui.model.data.choices import Choices
+from perceptron_tui.model.data.problem import Source
+from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.lessons.built_in import LESSONS
+from perceptron_tui.model.progress import Progress
+from perceptron_tui.model.runs.run import Run
+from perceptron_tui.model.settings import TABLE_DEFAULTS
+from perceptron_tui.tui.files import opening, storage
+from perceptron_tui.tui.files.opening import File
+from perceptron_tui.tui.files.request import Request
+from perceptron_tui.tui.screens import numbers, saving
+from perceptron_tui.tui.screens.data import Columns, DataMenu, columns_dialog
+from perceptron_tui.tui.screens.dialog import Dialog, Result
+from perceptron_tui.tui.screens.help import HelpDialog
+from perceptron_tui.tui.screens.jobs import Jobs
+from perceptron_tui.tui.screens.menu import Item, Menu
+from perceptron_tui.tui.screens.options import OptionsDialog
+from perceptron_tui.tui.screens.trials import TrialsDialog
+from perceptron_tui.tui.state.session import Session
+from perceptron_tui.tui.terminal.app import TerminalApp
+from perceptron_tui.tui.text import Ink
+from perceptron_tui.tui.widgets.fields import TextField
+
+
+class Errands:
+    def __init__(self, app: TerminalApp, session: Session, jobs: Jobs) -> None:
+        self._app, self._session, self._jobs = app, session, jobs
+
+    async def _ask(self, dialog: Dialog[Result]) -> Result | None:
+        self._session.player.pause()
+        return await self._app.push_screen_wait(dialog)
+
+    async def help(self) -> None:
+        """Play goes on behind it."""
+        if key := await self._app.push_screen_wait(HelpDialog()):
+            self._app.simulate_key(key)
+
+    async def epoch(self) -> None:
+        epoch = await self._ask(numbers.epoch_dialog(self._session.run))
+        if epoch is not None:
+            self._session.go_to(epoch)
+
+    async def weights(self) -> None:
+        if run := await self._ask(numbers.weights_dialog(self._session.run, self._session.view.unit)):
+            self._session.go(run)
+
+    async def point(self) -> None:
+        view = self._session.view
+        if view.cursor and (point := await self._ask(numbers.point_dialog(self._session.run, view.cursor))):
+            view.put_cursor(point)
+
+    async def options(self) -> None:
+        if chosen := await self._ask(OptionsDialog(self._session.run)):
+            await self._jobs.prepare(chosen.run)
+            self._session.go(chosen.run)
+            self._session.given |= chosen.changes
+
+    async def lessons(self) -> None:
+        course = self._session.course
+        items = [Item(str(number), lesson.title, number) for number, lesson in enumerate(LESSONS, 1)]
+        entry = TextField(placeholder="your own run waits until you leave")
+        if number := await self._ask(Menu("Lessons", items, entry, first=course.number - 1 if course else 0)):
+            self._session.enter_lesson(number)
+
+    async def trials(self) -> None:
+        if not len(self._session.run.problem.y):
+            raise InputError("trials need points; press d to choose some")
+        if picked := await self._ask(TrialsDialog(self._session.run)):
+            seed = picked.start.settings.seed
+            self._session.tell(f"the trial with seed {seed}: r goes to its start, u back to your run")
+            await self._jobs.train(picked.start.slices(picked.limits), lambda: "training the trial")
+
+    # Writing files
+
+    async def save(self) -> None:
+        await self._write(saving.saved_run(self._session.run))
+
+    async def export(self) -> None:
+        if output := await self._ask(saving.export_menu(self._session.run, self._app.screen_lines())):
+            await self._write(output)
+
+    async def _write(self, output: saving.Output) -> None:
+        run = self._session.run
+        name, error = output.file_name(run), ""
+        while path := await self._ask(saving.file_dialog(run, output, name, error)):
+            name, error = str(path), ""
+            if path.exists() and not await self._ask(saving.ReplaceDialog(path)):
+                continue
+            try:
+                storage.write(path, output.content())
+            except InputError as failure:
+                error = str(failure)
+            else:
+                self._session.tell(f"saved {path}", Ink.GOOD)
+                return
+
+    # Opening data
+
+    async def data(self) -> None:
+        wanted = await self._ask(DataMenu(self._session.run))
+        if not wanted:
+            return
+        if wanted.choices is None:
+            self._show(await self._open(self._request(wanted.name), None))
+            return
+        file = await self._jobs.on_thread("reading", partial(opening.read_file, wanted.name))
+        if isinstance(file, Run):
+            await self._jobs.prepare(file)
+            self._show(file)
+            return
+        request = self._request(file.path, wanted.choices)
+        try:
+            guess: Run | InputError = await self._open(request, file)
+        except InputError as error:
+            guess = error
+        await self.columns(request, file, guess)
+
+    async def columns(self, request: Request, file: File, guess: Run | InputError) -> None:
+        """Show what came of the request, and take other choices until they give a run."""
+        first = Columns(request.choices)
+        columns, error = first, ""
+        while chosen := await self._ask(columns_dialog(file, columns, guess, error)):
+            columns = chosen
+            try:
+                unchanged = guess if isinstance(guess, Run) and columns == first else None
+                self._show(unchanged or await self._open(_with_columns(request, columns), file))
+                return
+            except InputError as failure:
+                error = str(failure)
+
+    async def _open(self, request: Request, file: File | None) -> Run:
+        def read(progress: Progress) -> Run:
+            run = opening.open_run(request, progress, file)
+            run.prepare()
+            return run
+
+        return await self._jobs.on_thread("reading", read)
+
+    def _request(self, name: str, choices: Choices | None = None) -> Request:
+        """The present settings, less those that belonged to the old data."""
+        settings = self._session.run.settings
+        dropped = {"test", *Source(name).idle, *(TABLE_DEFAULTS.keys() - self._session.given.keys())}
+        if isinstance(settings.init, tuple):
+            dropped.add("init")
+        kept = {setting: value for setting, value in vars(settings).items() if setting not in dropped}
+        return Request.of(name, kept, choices=choices)
+
+    def _show(self, run: Run) -> None:
+        self._session.go(run)
+        self._session.tell(run.data.note, Ink.FAINT)
+
+
+def _with_columns(request: Request, columns: Columns) -> Request:
+    if columns.test:
+        return Request.of(request.data, {**request.given, "test": columns.test}, choices=columns.choices)
+    return replace(request, choices=columns.choices)

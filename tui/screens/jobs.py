@@ -1,0 +1,145 @@
+"""Work that takes time: training, reading a file, play, and the verdict. Each runs in one of Textual's workers."""
+
+import asyncio
+import contextlib
+import threading
+import time
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from textual.worker import Worker, get_current_worker
+
+from perceptron_tui.model.learning import compiled
+from perceptron_tui.model.progress import Progress
+from perceptron_tui.model.runs.run import Run
+from perceptron_tui.tui.state.findings import look_into
+from perceptron_tui.tui.state.session import Session
+from perceptron_tui.tui.terminal.app import TerminalApp
+
+Result = TypeVar("Result")
+
+TURN = 0.03
+"""Seconds of work between two looks at the keyboard."""
+PATIENCE = 0.2
+"""Seconds after which a job shows its progress, and Esc stops it."""
+
+
+@dataclass
+class Job:
+    """While there is one, keys that change the run wait behind it."""
+
+    progress: Callable[[], str]
+    worker: Worker[Any]
+    began: float
+
+    @property
+    def is_slow(self) -> bool:
+        return time.monotonic() - self.began > PATIENCE
+
+
+class Jobs:
+    def __init__(self, app: TerminalApp, session: Session, redraw: Callable[[], None]) -> None:
+        self._app, self._session, self._redraw = app, session, redraw
+        self.current: Job | None = None
+        self._asked: tuple[object, int] | None = None
+
+    def start(self, task: Callable[[], Awaitable[object]], group: str = "task") -> None:
+        """Bad input ends it with a message."""
+
+        async def guarded() -> None:
+            with self._session.bad_input_told():
+                await task()
+            self._app.draw_soon(self._redraw)
+
+        self._app.run_worker(guarded(), group=group, exclusive=True)
+
+    def stop(self) -> None:
+        if self.current:
+            self.current.worker.cancel()
+            self.current = None
+            self._session.tell("stopped")
+            self._app.draw_soon(self._redraw)
+
+    @contextlib.contextmanager
+    def _job(self, progress: Callable[[], str]) -> Iterator[None]:
+        self._session.player.pause()
+        job = self.current = Job(progress, get_current_worker(), time.monotonic())
+        try:
+            yield
+        finally:
+            if self.current is job:
+                self.current = None
+            self._app.draw_soon(self._redraw)
+
+    async def _show_and_yield(self, seconds: float = 0.0) -> None:
+        self._app.draw_when_due(self._redraw)
+        await self._app.let_input_in(seconds)
+
+    async def train(self, slices: Iterable[Run], progress: Callable[[], str]) -> None:
+        """On the event loop, a turn at a time. It is undone as a whole."""
+        with self._job(progress):
+            moved, turn_ends = False, time.monotonic() + TURN
+            for run in slices:
+                moved |= self._session.go(run, same_step=moved)
+                if time.monotonic() > turn_ends:
+                    await self._show_and_yield()
+                    turn_ends = time.monotonic() + TURN
+
+    async def on_thread(self, doing: str, task: Callable[[Progress], Result]) -> Result:
+        share, abandoned = 0.0, threading.Event()
+
+        def progress(done: float) -> None:
+            nonlocal share
+            share = done
+            if abandoned.is_set():
+                raise CancelledError
+
+        with self._job(lambda: f"{doing} {share:.0%}" if share else doing):
+            future = asyncio.get_running_loop().run_in_executor(None, task, progress)
+            try:
+                while not (await asyncio.wait([future], timeout=0.05))[0]:
+                    self._app.draw_when_due(self._redraw)
+            finally:
+                abandoned.set()
+                future.cancel()
+            return future.result()
+
+    async def prepare(self, run: Run) -> None:
+        """A run on many points cannot be shown until its rule is compiled."""
+        if not compiled.ready(run.rule):
+            await self.on_thread("compiling", lambda progress: run.prepare())
+
+    def play(self) -> None:
+        """Keys do not wait for play."""
+        self.start(self._play, group="play")
+
+    async def _play(self) -> None:
+        session = self._session
+        while session.player.playing:
+            turn_ends = time.monotonic() + TURN
+            while session.player.playing and time.monotonic() < turn_ends and session.play_on():
+                pass
+            if session.player.playing:
+                await self._show_and_yield(session.player.wait)
+
+    def look_ahead(self) -> None:
+        """In the background, find the verdict that the screen lacks; and then compile its rule."""
+        run, unit = self._session.run, self._session.view.unit
+        finding = self._session.findings.known(run, unit)
+        if finding and finding.complete:
+            compiled.load_in_background(run.rule)
+        elif self._asked != (run.problem, unit):
+            self._asked = run.problem, unit
+            self._app.run_worker(partial(self._find, run, unit), group="verdict", exclusive=True, thread=True)
+
+    def _find(self, run: Run, unit: int) -> None:
+        worker = get_current_worker()
+        for finding in look_into(run, unit, wanted=lambda: not worker.is_cancelled):
+            if worker.is_cancelled:
+                return
+            self._session.findings.record(run.problem, unit, finding)
+            self._app.call_later(self._app.draw_soon, self._redraw)
+            compiled.load_in_background(run.rule)

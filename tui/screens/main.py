@@ -1,0 +1,162 @@
+"""The main screen: the top row, the four panes and the footer, all drawn from the session."""
+
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import ActiveBinding, BindingType
+from textual.containers import Horizontal, Vertical
+
+from perceptron_tui.tui import keys
+from perceptron_tui.tui.screens.controls import Controls
+from perceptron_tui.tui.state.session import Session
+from perceptron_tui.tui.text import Ink, Phrase
+from perceptron_tui.tui.widgets.errors import ErrorsPane
+from perceptron_tui.tui.widgets.key_bar import KeyBar
+from perceptron_tui.tui.widgets.lesson import LessonBox
+from perceptron_tui.tui.widgets.lines import Lines
+from perceptron_tui.tui.widgets.pane import Pane
+from perceptron_tui.tui.widgets.points import PointsPane
+from perceptron_tui.tui.widgets.step import StepPane, message_lines
+from perceptron_tui.tui.widgets.top_row import TopRow
+from perceptron_tui.tui.widgets.weights import WeightsPane, wanted_width
+
+ALL_PANES = (80, 24)
+"""On a smaller screen, one pane is shown at a time."""
+STATUS_WIDTH = 22
+KEY_WIDTHS = {keys.first_key(binding): len(keys.shown(binding)) for binding in (*keys.CURSOR, *keys.MAIN)}
+
+
+class MainScreen(Controls):
+    AUTO_FOCUS = "#Points"
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.MAIN]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.top_row, self.lesson = TopRow(id="top"), LessonBox()
+        self.weights = WeightsPane()
+        self.panes: dict[str, Pane] = {
+            "Points": PointsPane(),
+            "Weights": self.weights,
+            "Errors": ErrorsPane(),
+            "Step": StepPane(),
+        }
+        self._side = Vertical(self.weights, self.panes["Errors"], id="side")
+        self._message, self._status = Lines(id="message"), Lines(id="status")
+        self._footer: dict[str, str] = {}
+
+    def compose(self) -> ComposeResult:
+        yield self.top_row
+        yield self.lesson
+        yield Horizontal(self.panes["Points"], self._side, id="upper")
+        yield self.panes["Step"]
+        yield self._message
+        yield Horizontal(self._status, KeyBar(), id="bottom")
+
+    def on_mount(self) -> None:
+        self.redraw()  # so that the first layout is the right one
+        if self.session.question:
+            request, question = self.session.question
+            self.jobs.start(partial(self.errands.columns, request, question.file, question))
+
+    def redraw_soon(self) -> None:
+        self.app.draw_soon(self.redraw)
+
+    def on_resize(self) -> None:
+        self.redraw_soon()
+
+    def redraw(self) -> None:
+        job, session, (width, height) = self.jobs.current, self.session, self.app.size
+        if job and not job.is_slow:
+            return  # a quick job is shown only once it is done
+        scene = session.scene(self.app.capabilities.ascii)
+        one_pane = scene.view.zoomed or width < ALL_PANES[0] or height < ALL_PANES[1]
+        alone = {f"-{name}": one_pane and name == scene.view.pane for name in self.panes}
+        self.update_classes({"-one-pane": one_pane, "-lesson": session.course is not None, **alone})
+        self._side.styles.min_width = min(wanted_width(scene), width // 2)
+        if self.focused is not self.panes[scene.view.pane]:
+            self.set_focus(self.panes[scene.view.pane], scroll_visible=False)
+
+        self.top_row.show(scene, width)
+        self.lesson.show(session.course)
+        for pane in self.panes.values():
+            pane.show(scene)
+        # Step holds the message, when it is in sight.
+        self._message.update(message_lines(scene, self.app.size) if one_pane and scene.view.pane != "Step" else [])
+        self._show_footer(one_pane)
+        self.app.after_frame(self.jobs.look_ahead)
+
+    # The footer
+
+    def _show_footer(self, one_pane: bool) -> None:
+        status, words = self._footer_now(one_pane)
+        self._status.display = bool(status)
+        self._status.update([[Phrase(f" {status}", Ink.GOOD)]])
+        # Where there is no room for all, the last two stay.
+        room = self.app.size.width - (STATUS_WIDTH if status else 0)
+        while len(words) > 3 and sum(KEY_WIDTHS[key] + len(word) + 3 for key, word in words.items()) > room + 1:
+            del words[list(words)[-3]]
+        if words != self._footer:
+            self._footer = words
+            self.refresh_bindings()
+
+    def _footer_now(self, one_pane: bool) -> tuple[str, dict[str, str]]:
+        """What is going on, and the keys that suit it."""
+        session = self.session
+        if self.jobs.current:
+            return self.jobs.current.progress(), dict(keys.FOOTER_BUSY)
+        if session.player.playing:
+            return f"playing {session.player.speed.name}", keys.FOOTER_PLAYING | keys.HELP_AND_QUIT
+        if session.view.cursor:
+            return "", dict(keys.FOOTER_CURSOR)
+        words = {"t": keys.FOOTER["t"]}
+        if session.view.zoomed:
+            words["z"] = "Unzoom"
+        if one_pane:
+            words["tab"] = "Pane"
+        more = keys.FOOTER_LESSON if session.course else keys.FOOTER_OWN_RUN
+        return "", words | keys.FOOTER | more | keys.HELP_AND_QUIT
+
+    @property
+    def active_bindings(self) -> dict[str, ActiveBinding]:
+        """The footer shows those that are marked so, in their order here."""
+        active = super().active_bindings
+        shown = {
+            key: active[key]._replace(binding=replace(active[key].binding, description=word, show=True))
+            for key, word in self._footer.items()
+            if key in active
+        }
+        return shown | {key: binding for key, binding in active.items() if key not in shown}
+
+    # What the panes ask for
+
+    def action_move(self, by: int) -> None:
+        """From a pane with nothing to scroll."""
+        self.weights.action_move(by)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        """Textual has given the focus to the pane that was clicked."""
+        if isinstance(self.focused, Pane) and self.focused.id:
+            self.session.view.go_to_pane(self.focused.id)
+            self.redraw_soon()
+
+    def on_points_pane_cursor_moved(self, event: PointsPane.CursorMoved) -> None:
+        self.session.player.pause()
+        self.session.tell("")
+        self.session.view.put_cursor(event.point)
+        self.redraw_soon()
+
+    def on_points_pane_coordinates_wanted(self) -> None:
+        self.action_ask("point")
+
+    def on_points_pane_edited(self, event: PointsPane.Edited) -> None:
+        with self.session.bad_input_told():
+            self.session.go(self.session.run.edited(event.edit))
+            self.session.tell(event.remark)
+        self.redraw_soon()
+
+    def on_errors_pane_epoch_chosen(self, event: ErrorsPane.EpochChosen) -> None:
+        self.session.go_to(min(event.epoch, self.session.run.history.epochs))
+        self.redraw_soon()

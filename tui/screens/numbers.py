@@ -1,0 +1,43 @@
+"""Typing weights, a point, or an epoch."""
+
+from collections.abc import Sequence
+
+from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.runs.run import Run
+from perceptron_tui.model.settings import numbers, whole_number
+from perceptron_tui.model.words import abridged, rounded
+from perceptron_tui.tui.screens.form import Field, Form, Texts
+
+
+def weights_dialog(run: Run, unit: int) -> Form[Run]:
+    names = (*run.problem.names, "bias") if run.settings.bias else run.problem.names
+    text = ", ".join(rounded(weight, 6) for weight in run.perceptron(run.reported, unit).rows().tolist())
+    about = f"For {abridged(names)}, in the data's own units. A new run starts from them."
+
+    def read(texts: Texts) -> Run:
+        return run.with_weights(unit, _one_each(texts["weights"], names))
+
+    return Form("Type weights", [Field("weights", text, about)], read)
+
+
+def point_dialog(run: Run, cursor: tuple[float, ...]) -> Form[tuple[float, ...]]:
+    text = ", ".join(rounded(value, 12) for value in cursor)
+    about = f"{abridged(run.data.inputs)}. The cursor goes there; then o or x adds a point."
+
+    def read(texts: Texts) -> tuple[float, ...]:
+        return _one_each(texts["point"], run.data.inputs)
+
+    return Form("Exact coordinates", [Field("point", text, about)], read)
+
+
+def epoch_dialog(run: Run) -> Form[int]:
+    last = run.history.epochs
+    field = Field("epoch", str(run.epoch), f"From 0 to {last}.")
+    return Form("Go to an epoch", [field], lambda texts: whole_number(0, last)(texts["epoch"]))
+
+
+def _one_each(text: str, names: Sequence[str]) -> tuple[float, ...]:
+    found = numbers(text)
+    if len(found) != len(names):
+        raise InputError(f"needs {len(names)} numbers ({abridged(names)}), not {len(found)}")
+    return found

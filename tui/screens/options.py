@@ -1,0 +1,64 @@
+"""Every setting that applies to the data and the rule on screen."""
+
+from typing import Any, NamedTuple
+
+from perceptron_tui.model.learning.rules import RULES
+from perceptron_tui.model.runs.run import Run
+from perceptron_tui.model.settings import OPTIONS, TEXTBOOK, Settings, other_rules_settings
+from perceptron_tui.tui.screens.form import Field, Form, Texts
+
+GROUP_STARTS = {"rate": "Learning", "features": "Weights", "activation": "Conventions", "scale": "Data"}
+"""Each group runs from this setting to the next group's."""
+SUGGESTIONS = {
+    "features": ("none", "products", "squares", "squares,products", "sines", "random:200"),
+    "init": ("random", "zeros"),
+}
+
+
+class Chosen(NamedTuple):
+    run: Run
+    changes: dict[str, Any]
+
+
+class OptionsDialog(Form[Chosen]):
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        super().__init__("Options", [*_fields(run), _textbook_field()], self._chosen)
+
+    @property
+    def _rule(self) -> str:
+        rule = self.entries["rule"].value
+        return rule if isinstance(rule, str) else self._run.settings.rule
+
+    def applies(self, name: str) -> bool:
+        return name not in other_rules_settings(self._rule)
+
+    def help_for(self, name: str) -> str:
+        text = super().help_for(name)
+        if name == "rule":
+            return text.replace(OPTIONS[name].help, f"{self._rule} {RULES[self._rule].about}")
+        return text
+
+    def _chosen(self, texts: Texts) -> Chosen:
+        changes: dict[str, Any] = dict(TEXTBOOK) if texts["textbook"] == "on" else {}
+        changes |= {name: text for name, text in texts.items() if name in OPTIONS and text != self.fields[name].text}
+        return Chosen(self._run.changed(**changes), changes)
+
+
+def _fields(run: Run) -> list[Field]:
+    source, fields, group = run.problem.setup.source, [], ""
+    for name, option in OPTIONS.items():
+        group = GROUP_STARTS.get(name, group)
+        if name in source.idle or (name == "test" and source.test):
+            continue
+        text = run.settings.text(name)
+        if name == "features" and not text:
+            text = "none"
+        fields.append(Field(name, text, option.help, option.choices, SUGGESTIONS.get(name, ()), option.read, group))
+    return fields
+
+
+def _textbook_field() -> Field:
+    book = Settings(**TEXTBOOK)
+    about = "on sets " + ", ".join(f"{name} {book.text(name)}" for name in TEXTBOOK)
+    return Field("textbook", "off", about, ("off", "on"), check=OPTIONS["bias"].read, group="Preset")

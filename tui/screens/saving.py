@@ -1,0 +1,83 @@
+"""Where to write a file, whether to replace one, and what to export."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import Static
+
+from perceptron_tui.model.runs import saved
+from perceptron_tui.model.runs.run import Run
+from perceptron_tui.tui import PROGRAM
+from perceptron_tui.tui.files import exports, paths, pictures, storage
+from perceptron_tui.tui.screens.dialog import Dialog
+from perceptron_tui.tui.screens.form import Field, Form, Texts
+from perceptron_tui.tui.screens.menu import Item, Menu
+from perceptron_tui.tui.widgets.fields import TextField
+
+
+@dataclass(frozen=True)
+class Output:
+    """Something that can be written to a file."""
+
+    title: str
+    ending: str
+    content: Callable[[], bytes]
+    help: str = ""
+    is_save: bool = False
+    is_shown: bool = False
+    """It is short, and stands above the file's name."""
+
+    def file_name(self, run: Run) -> str:
+        return re.sub(r"[^\w-]", "_", run.data.name.partition(".")[0]) + self.ending
+
+
+def saved_run(run: Run) -> Output:
+    about = f"It holds the data, settings, edits and position. `{PROGRAM} FILE` goes on from here."
+    return Output("Save the run", ".run.json", lambda: saved.dumps(run), about, is_save=True)
+
+
+def export_menu(run: Run, screen: pictures.Screen) -> Menu[Output]:
+    def item(name: str, about: str, ending: str, text: Callable[[], str]) -> Item[Output]:
+        def content() -> bytes:
+            return text().encode(errors="surrogateescape")
+
+        return Item(name, about, Output(f"Export: {name}", ending, content, about, is_shown=name == "command"))
+
+    items = [
+        item("history", "each epoch's counts, as CSV", "-history.csv", lambda: exports.history_csv(run)),
+        item("weights", "in the data's own units, as CSV", "-weights.csv", lambda: exports.weights_csv(run)),
+        item("svg", "the screen as a picture", ".svg", lambda: pictures.as_svg(screen)),
+        item("text", "the screen as text", "-screen.txt", lambda: pictures.as_text(screen)),
+        item("command", "the command line that repeats this run", ".sh", lambda: exports.command_line(run)),
+    ]
+    return Menu("Export", items, TextField(placeholder="type to narrow the list"))
+
+
+def file_dialog(run: Run, output: Output, name: str, error: str = "") -> Form[Path]:
+    def read(texts: Texts) -> Path:
+        return storage.destination(paths.unquoted(texts["file"]), run, output.is_save)
+
+    above = output.content().decode(errors="replace").strip() if output.is_shown else ""
+    return Form(output.title, [Field("file", name, output.help, is_path=True)], read, above, error)
+
+
+class ReplaceDialog(Dialog[bool]):
+    """Only y says yes, so that a second Enter destroys nothing."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y,Y", "dismiss(True)", "Replace it"),
+        Binding("n,N", "dismiss(False)", "Keep it"),
+    ]
+
+    def __init__(self, path: Path) -> None:
+        super().__init__("Replace it?")
+        self._path = path
+
+    def compose_box(self) -> ComposeResult:
+        yield Static(Content(f"{self._path} already exists. y replaces it, and n keeps it."))

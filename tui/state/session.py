@@ -1,0 +1,139 @@
+"""All that the app knows, with no terminal in sight: the run and its past, the view, play, and any lesson."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.lessons.built_in import LESSONS
+from perceptron_tui.model.runs.run import Run
+from perceptron_tui.model.runs.timeline import Timeline
+from perceptron_tui.tui.files.opening import OpenQuestion
+from perceptron_tui.tui.files.request import Request
+from perceptron_tui.tui.reports import wording
+from perceptron_tui.tui.state.course import Course
+from perceptron_tui.tui.state.findings import Findings
+from perceptron_tui.tui.state.player import Player, is_time_to_rest
+from perceptron_tui.tui.state.scene import Scene
+from perceptron_tui.tui.state.view import View
+from perceptron_tui.tui.text import Ink, Phrase
+
+
+class Session:
+    def __init__(self, run: Run, given: Mapping[str, Any]) -> None:
+        self.timeline = Timeline(run)
+        self.view = View.of(run)
+        self.findings = Findings()
+        self.player = Player()
+        self.course: Course | None = None
+        self.given = dict(given)
+        """Settings that the user chose, which other data's defaults must not replace."""
+        self.message = Phrase(run.data.note, Ink.FAINT)
+        self.worked = False
+        """Is there anything to keep for `--resume`?"""
+        self.question: tuple[Request, OpenQuestion] | None = None
+        """What the command line left open about its file, to be asked first."""
+
+    @property
+    def run(self) -> Run:
+        return self.timeline.now
+
+    @property
+    def own_run(self) -> Run:
+        """The user's, even while a lesson has the screen."""
+        return self.course.own.now if self.course else self.run
+
+    def scene(self, ascii: bool) -> Scene:
+        run, message = self.run, self.message
+        if not message.text and run.diverging:
+            message = Phrase(wording.divergence(run), Ink.BAD)
+        return Scene(run, replace(self.view), self.findings.known(run, self.view.unit), message, ascii)
+
+    def tell(self, text: str, ink: Ink = Ink.FOCUS) -> None:
+        self.message = Phrase(text, ink)
+
+    @contextlib.contextmanager
+    def bad_input_told(self) -> Iterator[None]:
+        """Bad input gets its one line, and the run stays as it was."""
+        try:
+            yield
+        except InputError as error:
+            self.tell(str(error), Ink.BAD)
+        except MemoryError:
+            self.tell("there is not enough memory for that", Ink.BAD)
+
+    # Changing the run
+
+    def go(self, run: Run, same_step: bool = False, keep_playing: bool = False) -> bool:
+        """Did that lead anywhere? `same_step` is for a later part of one long action, which is undone as a whole."""
+        before = self.run
+        moved = run.state is not before.state or run.settings is not before.settings
+        if moved:
+            self.timeline.go(run, same_step)
+            self._arrive(before)
+        if run.stopped or not keep_playing:
+            self.player.pause()
+        if run.stopped:
+            self.tell(f"stopped: {run.stopped}", Ink.BAD)
+        return moved
+
+    def go_to(self, epoch: int) -> None:
+        self.player.pause()
+        if (epoch, 0) != self.run.state.position:
+            self.go(self.run.at(epoch))
+
+    def undo(self) -> None:
+        self._travel(self.run, self.timeline.undo(), "nothing to undo")
+
+    def redo(self) -> None:
+        self._travel(self.run, self.timeline.redo(), "nothing to redo")
+
+    def _travel(self, before: Run, moved: bool, otherwise: str) -> None:
+        self.player.pause()
+        if moved:
+            self._arrive(before)
+        else:
+            self.tell(otherwise)
+
+    def _arrive(self, before: Run) -> None:
+        self.view.follow(self.run, before)
+        if self.course:
+            self.course.notice(self.run)
+        else:
+            self.worked = True
+
+    def play_on(self) -> bool:
+        """Take play a slice further, if one is due."""
+        before = self.run
+        same_step = self.player.led_to(before)
+        later = self.player.advance(before)
+        if not later:
+            return False
+        self.go(later, same_step, keep_playing=not later.converged)
+        if self.player.playing and is_time_to_rest(before, later):
+            self.player.pause()
+            self.tell(f"paused after {later.epoch:,} epochs without converging; space goes on")
+        return True
+
+    # Lessons
+
+    def enter_lesson(self, number: int) -> None:
+        if not 1 <= number <= len(LESSONS):
+            raise InputError(f"there is no lesson {number}; they go from 1 to {len(LESSONS)}")
+        if self.course:
+            self.course = Course(self.course.own, self.course.own_view, number)
+        else:
+            self.course = Course(self.timeline, self.view, number)
+        run = self.course.lesson.start()
+        self._switch_to(Timeline(run), View.of(run), "")
+
+    def leave_lesson(self) -> None:
+        if course := self.course:
+            self.course = None
+            self._switch_to(course.own, course.own_view, "back to your own run; L has the lessons")
+
+    def _switch_to(self, timeline: Timeline, view: View, message: str) -> None:
+        self.player.pause()
+        self.timeline, self.view = timeline, view
+        self.tell(message)

@@ -1,0 +1,167 @@
+"""The cell diff: it keeps what the terminal shows and what it should show, and sends only the cells that differ.
+
+Textual itself sends each refreshed row of a widget from its left edge, which takes over ten times the bytes.
+"""
+
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from rich.cells import get_character_cell_size
+from rich.color import ColorSystem
+from rich.style import Style
+from textual.geometry import Size
+from textual.strip import Strip
+
+from perceptron_tui.model.words import printable
+from perceptron_tui.tui.terminal.capabilities import Capabilities
+
+ASCII_FOR = {
+    "-": "─━−",
+    "|": "│▸▌▐",
+    "+": "╭╮╰╯┌┐└┘├┤┬┴┼±",
+    "*": "×•",
+    ">": "→",
+    "<": "←≤",
+    "^": "↑▲",
+    "v": "↓▼",
+    "~": "…≈",
+    "#": "█▅▆▇",
+    "=": "▃▄",
+    "_": "▁▂",
+    "e": "ö",
+    "E": "Ö",
+    "k": "ẍ",
+    "K": "Ẍ",
+    "S": "Σ",
+}
+STAND_INS = {character: plain for plain, characters in ASCII_FOR.items() for character in characters} | {"·": "|"}
+ATTRIBUTES = {"bold": "1", "dim": "2", "italic": "3", "underline": "4", "reverse": "7", "strike": "9"}
+RESET = "\x1b[0m"
+
+
+class Pen(NamedTuple):
+    code: str
+    """The escape code that starts a style, whatever came before."""
+    paper: str
+    """As much of that as shows on a space."""
+
+
+class Row(NamedTuple):
+    """A wide character is followed by an empty string."""
+
+    characters: list[str]
+    pens: list[Pen]
+
+
+PLAIN, UNKNOWN = Pen(RESET, ""), Pen("", "unknown")
+
+
+class CellDiff:
+    def __init__(self, capabilities: Capabilities) -> None:
+        self._colours, self._ascii = capabilities.colours, capabilities.ascii
+        self._size = Size(0, 0)
+        self._wanted: list[Row] = []
+        self._shown: list[Row] = []
+
+    def resize(self, size: Size) -> None:
+        if size != self._size:
+            self._size = size
+            self._wanted = self._blank(PLAIN)
+            self.forget()
+
+    def forget(self) -> None:
+        """The terminal may show anything, so all of it is sent next time."""
+        self._shown = self._blank(UNKNOWN)
+
+    def _blank(self, pen: Pen) -> list[Row]:
+        width, height = self._size
+        return [Row([" "] * width, [pen] * width) for _ in range(height)]
+
+    def put(self, x: int, y: int, strip: Strip) -> None:
+        if y >= self._size.height:
+            return
+        characters: list[str] = []
+        pens: list[Pen] = []
+        for text, style, _ in strip:
+            cells = text if text.isascii() and text.isprintable() else _cells(text, self._ascii)
+            characters += cells
+            pens += [_pen(style, self._colours)] * len(cells)
+        count = max(min(len(characters), self._size.width - x), 0)
+        self._wanted[y].characters[x : x + count] = characters[:count]
+        self._wanted[y].pens[x : x + count] = pens[:count]
+
+    def changes(self) -> str:
+        """Escape codes and text that bring the terminal up to date. They are taken to be sent."""
+        out: list[str] = []
+        held = UNKNOWN
+        for y, (old, new) in enumerate(zip(self._shown, self._wanted, strict=True)):
+            if old == new:
+                continue
+            cursor = -1
+            for x in _differences(old, new):
+                character, pen = new.characters[x], new.pens[x]
+                if cursor < 0:
+                    out.append(f"\x1b[{y + 1};{x + 1}H")
+                elif x > cursor:
+                    out.append(f"\x1b[{x - cursor}C")
+                if pen != held and (character != " " or pen.paper != held.paper):
+                    held = pen
+                    out.append(pen.code)
+                out.append(character)
+                cursor = x + 2 if new.characters[x + 1 : x + 2] == [""] else x + 1
+            self._shown[y] = Row(new.characters.copy(), new.pens.copy())
+        return "".join(out) + RESET if out else ""
+
+
+def _differences(old: Row, new: Row) -> list[int]:
+    """The columns where the eye would see one."""
+    return [
+        x
+        for x, (was, had, character, pen) in enumerate(zip(*old, *new, strict=True))
+        if (character != was or (pen is not had and (character != " " or pen.paper != had.paper))) and character
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _cells(text: str, ascii: bool) -> tuple[str, ...]:
+    """A string for each cell that the text takes. Nothing in them can steer the terminal."""
+    cells: list[str] = []
+    for character in text:
+        width = get_character_cell_size(character)
+        if width:
+            first = _in_ascii(character) if ascii else printable(character)
+            cells += [first] if width == 1 else [first, "?" if ascii else ""]
+        elif cells and not ascii and unicodedata.category(character).startswith("M"):  # an accent, or the like
+            cells[-1 if cells[-1] else -2] += character
+    return tuple(cells)
+
+
+def _in_ascii(character: str) -> str:
+    if "\u2800" <= character <= "\u28ff":  # braille
+        return "."
+    bare = unicodedata.normalize("NFKD", character)[0]
+    return STAND_INS.get(character, bare if " " <= bare <= "~" else "?")
+
+
+@lru_cache(maxsize=1024)
+def _pen(style: Style | None, colours: int) -> Pen:
+    if not style:
+        return PLAIN
+    codes = [code for name, code in ATTRIBUTES.items() if getattr(style, name)]
+    background: tuple[str, ...] = ()
+    if colours:
+        system = ColorSystem.EIGHT_BIT if colours == 256 else ColorSystem.STANDARD
+        if style.color and not style.color.is_default:
+            codes += style.color.downgrade(system).get_ansi_codes()
+        if style.bgcolor and not style.bgcolor.is_default:
+            background = style.bgcolor.downgrade(system).get_ansi_codes(foreground=False)
+    code = f"\x1b[{';'.join(['0', *codes, *background])}m"
+    shows_on_space = style.reverse or style.underline or style.strike
+    return _shared(Pen(code, code if shows_on_space else ";".join(background)))
+
+
+@cache
+def _shared(pen: Pen) -> Pen:
+    """One object for equal pens, so that they can be compared by identity."""
+    return PLAIN if pen == PLAIN else pen

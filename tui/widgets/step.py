@@ -1,0 +1,74 @@
+"""The Step pane: one point's arithmetic, any message beneath it, and the verdict on its border."""
+
+from textual.geometry import Size
+
+from perceptron_tui.tui.charts.crowd import MOST_WITNESSES
+from perceptron_tui.tui.reports.wording import advice_words, verdict_words
+from perceptron_tui.tui.state.scene import Scene
+from perceptron_tui.tui.text import Ink, Line, Phrase, as_many_as_fit, wrap
+from perceptron_tui.tui.widgets.lines import Lines
+from perceptron_tui.tui.widgets.pane import BORDER_ROOM, Pane
+from perceptron_tui.tui.widgets.top_row import settings_line
+from perceptron_tui.tui.working import step
+
+PROOF = "proof: [ ]"
+VERDICT_INKS = {True: Ink.GOOD, False: Ink.BAD, None: Ink.FAINT}
+TALL, VERY_TALL = 36, 48
+"""Rows of the screen from which there is room for the neuron, and for more of its inputs."""
+
+
+class StepPane(Pane, Lines):
+    def __init__(self) -> None:
+        super().__init__(id="Step")
+
+    def show(self, scene: Scene) -> None:
+        screen = self.screen.size
+        if not self.scene or _height(self.scene, screen) != _height(scene, screen):
+            self.refresh(layout=True)
+        super().show(scene)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return _height(self.scene, viewport) if self.scene else 2
+
+    def draw(self, scene: Scene) -> None:
+        width, height = self.size
+        message = message_lines(scene, self.screen.size)
+        rows = max(height - len(message), 1)
+        # A message covers the line after the sum, unless it needs more.
+        lines = step.draw(scene, width, min(height, rows + 1))[:rows]
+        self.update([*lines, *([] for _ in range(rows - len(lines))), *message])
+        left_over = " · ".join(settings_line(scene, self.screen.size.width)[1])
+        heading = [Phrase(left_over, Ink.FAINT)] if left_over else []
+        self.label(heading, _verdict(scene, self.outer_size.width - BORDER_ROOM))
+
+
+def message_lines(scene: Scene, screen: Size) -> list[Line]:
+    lines = wrap(scene.message.text, screen.width - 4)[: max((screen.height - 2) // 4, 1)]
+    return [[Phrase(line, scene.message.ink)] for line in lines]
+
+
+def _height(scene: Scene, screen: Size) -> int:
+    rows = 3 if scene.working else 2
+    if screen.height >= TALL:
+        rows += step.NEURON_ROWS
+    if screen.height >= VERY_TALL and len(scene.run.problem.names) > 2:
+        rows += 2
+    return max(rows, 1 + len(message_lines(scene, screen)))
+
+
+def _verdict(scene: Scene, room: int) -> Line:
+    run, finding = scene.run, scene.finding
+    if not finding or not len(run.problem.y):
+        return []
+    verdict, more = finding.verdict, []
+    if verdict.separable is False:
+        if not scene.judged.total:
+            more.append("some lie right on it")
+        if finding.advice:
+            more.append(advice_words(run.settings, finding.advice))
+        count = len(verdict.witnesses)
+        more.append(PROOF if count <= MOST_WITNESSES else f"{count} points prove it")
+    words = [*verdict_words(run, scene.unit, verdict), *more]
+    if as_many_as_fit(words, room)[1] not in ([], [PROOF]):
+        words = [*verdict_words(run, scene.unit, verdict, terse=True), *more]
+    return [Phrase(as_many_as_fit(words, room)[0] or words[0], VERDICT_INKS[verdict.separable])]

@@ -1,0 +1,109 @@
+"""The Weights pane: a row for each input, and the line's equation."""
+
+from typing import ClassVar
+
+import numpy as np
+from textual.binding import BindingType
+
+from perceptron_tui.model.arrays import Floats
+from perceptron_tui.model.words import rounded, signed
+from perceptron_tui.tui import keys
+from perceptron_tui.tui.state.scene import Scene
+from perceptron_tui.tui.text import Ink, Line, Phrase, fit, fit_name, hint, padded, width
+from perceptron_tui.tui.widgets.pane import Pane
+from perceptron_tui.tui.widgets.table import Rows, Table
+
+COLUMN = 8
+BAR = 4
+
+
+class WeightsPane(Table, Pane, can_focus=True, inherit_bindings=False):
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.SCROLL]
+
+    def __init__(self) -> None:
+        super().__init__(id="Weights")
+
+    def show(self, scene: Scene) -> None:
+        self.virtual_size = self.virtual_size.with_height(len(scene.run.problem.names) + scene.run.settings.bias + 1)
+        super().show(scene)
+
+    def draw(self, scene: Scene) -> None:
+        self.set_rows(_rows(scene, self.scrollable_content_region.width))
+        self._label(scene)
+
+    def action_move(self, by: int) -> None:
+        self.scroll_by(by)
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        if self.scene:
+            self._label(self.scene)
+
+    def _label(self, scene: Scene) -> None:
+        run, seen = scene.run, self.in_sight
+        heading, caption = [], []
+        if run.problem.units > 1:
+            name = fit(scene.sides[1], max(self.outer_size.width - 32, 6))
+            heading = [hint(f"class {name} · C next", "C", Ink.POSITIVE)]
+        if len(seen) < self.rows.count:
+            caption = [Phrase(f"{seen.start + 1}-{seen.stop} of {self.rows.count}"), Phrase("↑ ↓ scroll", Ink.FAINT)]
+        elif len(run.problem.names) <= 2 and not run.settings.features:
+            names = run.data.inputs
+            caption = [Phrase(equation(names, *scene.answer.line(0, len(names) - 1, run.problem.mean)), Ink.LEARNED)]
+        self.label(heading, caption)
+
+
+def wanted_width(scene: Scene) -> int:
+    """With its border. The more columns there are, the less is left for names and bars."""
+    columns = 2 + (scene.working is not None) + (scene.run.settings.scale != "none")
+    name_room, bar_room = {2: (12, BAR + 2), 3: (12, 3), 4: (8, 0)}[columns]
+    return 3 + _name_room(scene, name_room) + COLUMN * columns + bar_room
+
+
+def _name_room(scene: Scene, most: int) -> int:
+    return min(max(5, *map(width, scene.run.problem.names[:200])), most)
+
+
+def _columns(scene: Scene) -> dict[str, Floats]:
+    """In order of importance."""
+    if scene.working:
+        columns = {"kept": scene.answer.rows(), "working": scene.working.rows()}
+    else:
+        columns = {"weight": scene.answer.rows()}
+    if scene.run.settings.scale != "none":
+        columns["scaled"] = scene.answer.rows(scaled=True)
+    return columns | {"change": scene.change.rows()}
+
+
+def _rows(scene: Scene, room: int) -> Rows:
+    names, sizes = (*scene.run.problem.names, "bias"), scene.answer.rows(scaled=True)
+    fitting = max((room - 1 - _name_room(scene, 8)) // COLUMN, 1)
+    columns = dict(list(_columns(scene).items())[:fitting])
+    name_room = _name_room(scene, max(room - COLUMN * len(columns) - 4, 5))
+    bar_room = max(room - 2 - name_room - COLUMN * len(columns), 0)
+    if bar_room > BAR:
+        bar_room -= 1
+    largest = float(np.abs(sizes).max()) or 1.0
+
+    def row(index: int) -> Line:
+        line = [Phrase(" " + padded(fit_name(names[index], name_room), name_room))]
+        for head, values in columns.items():
+            line.append(Phrase(signed(values[index]).rjust(COLUMN), Ink.FAINT if head == "change" else Ink.PLAIN))
+        cells, half = divmod(round(2 * bar_room * abs(sizes[index]) / largest), 2)
+        return [*line, Phrase(" " + "█" * cells + "▌" * half, Ink.POSITIVE if sizes[index] > 0 else Ink.NEGATIVE)]
+
+    heading = " " + "input".ljust(name_room) + "".join(head.rjust(COLUMN) for head in columns)
+    return Rows(len(sizes), row, [Phrase(heading, Ink.FAINT)])
+
+
+def equation(names: tuple[str, ...], a: float, b: float, c: float) -> str:
+    """ax + by + c = 0, solved for whichever input has a weight to divide by."""
+    x, y = fit(names[0], 8), fit(names[-1], 8)
+    if abs(b) > 1e-100 * max(abs(a), abs(c)):
+        slope = f"{rounded(-a / b)}{'' if len(x) == 1 else ' '}{x}"
+        if a == 0:
+            return f"{y} = {rounded(-c / b)}"
+        if c == 0:
+            return f"{y} = {slope}"
+        return f"{y} = {slope} {'-' if c / b > 0 else '+'} {rounded(abs(c / b))}"
+    return f"{x} = {rounded(-c / a)}" if abs(a) > 1e-100 * abs(c) else "no line: weights are 0"

@@ -1,0 +1,1 @@
+"""One step's arithmetic, written out as lines of text. Nothing here imports Textual."""
