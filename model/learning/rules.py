@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import exp, log1p
 from typing import TYPE_CHECKING, NamedTuple
 
 from perceptron_tui.model.learning.answers import AVERAGE, LAST, POCKET, Answer
@@ -49,6 +50,22 @@ def adaline(w: Floats, x: Floats, target: int, knobs: Knobs) -> tuple[float, flo
     return total, error
 
 
+def logistic(w: Floats, x: Floats, target: int, knobs: Knobs) -> tuple[float, float]:
+    """The guess is a probability, and the target 0 or 1."""
+    total = ordered_sum(w, x, knobs)
+    guess = sigmoid(total)
+    error = target - guess
+    update(w, x, error, knobs)
+    return total, error
+
+
+def sigmoid(total: float) -> float:
+    """1 / (1 + e^-total), put so that e's power never overflows."""
+    if total >= 0:
+        return 1 / (1 + exp(-total))
+    return exp(total) / (1 + exp(total))
+
+
 # Which points the order `random-mistake` may pick
 
 
@@ -67,6 +84,12 @@ def within_margin(w: Floats, x: Floats, target: int, knobs: Knobs) -> bool:
 def squared_error(total: float, target: int) -> float:
     error = target - total
     return error * error
+
+
+def log_loss(total: float, target: int) -> float:
+    """-ln of the probability given to the target, put so that nothing overflows."""
+    agreement = total * side_of(target)
+    return log1p(exp(-abs(agreement))) + max(-agreement, 0.0)
 
 
 # When a perceptron has converged
@@ -88,6 +111,11 @@ def made_no_update(epoch: Epoch) -> bool:
 def loss_is_still(epoch: Epoch) -> bool:
     """A perfect fit shrinks by the same share for ever, down into rounding, so that counts too."""
     return abs(epoch.loss - epoch.loss_before) < 1e-6 * epoch.loss or epoch.loss < 1e-24
+
+
+def none_wrong_or_loss_is_still(epoch: Epoch) -> bool:
+    """Once a line splits the points, this loss falls for ever as the weights grow."""
+    return not epoch.any_wrong or loss_is_still(epoch)
 
 
 # What Step says about the error
@@ -123,6 +151,11 @@ def explain_margin(step: Working) -> str:
 
 def explain_adaline(step: Working) -> str:
     return f"error {step.target:+g} - sum = {rounded(step.target - step.total, 4)}"
+
+
+def explain_logistic(step: Working) -> str:
+    guess = sigmoid(step.total)
+    return f"sigmoid {rounded(guess)}: error {rounded(step.target - guess)}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,5 +202,14 @@ RULES = {
         loss=squared_error,
         has_converged=loss_is_still,
         negative_target=-1,
+    ),
+    "logistic": Rule(
+        logistic,
+        "moves a probability toward the target at every point",
+        explain_logistic,
+        loss=log_loss,
+        has_converged=none_wrong_or_loss_is_still,
+        negative_target=0,
+        output="sigmoid",
     ),
 }

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import Perceptron as TheirPerceptron
 from sklearn.linear_model import SGDClassifier
+from sklearn.metrics import log_loss
 
 from perceptron_tui.model import Perceptron
 from perceptron_tui.model.learning import compiled, linear, orders, rules
@@ -111,6 +112,7 @@ def test_the_weights_are_scikit_learns(rows, inputs, classes):
         ({"rule": "averaged"}, {"loss": "perceptron", "average": True}),
         ({"rule": "margin", "margin": 1}, {"loss": "hinge"}),
         ({"rule": "adaline"}, {"loss": "squared_error"}),
+        ({"rule": "logistic"}, {"loss": "log_loss"}),
     ],
 )
 def test_the_other_rules_are_scikit_learns(ours, theirs):
@@ -120,6 +122,38 @@ def test_the_other_rules_are_scikit_learns(ours, theirs):
     peer = SGDClassifier(**common, **theirs).fit(x, y)
     assert model.coef_ == pytest.approx(peer.coef_)
     assert model.intercept_ == pytest.approx(peer.intercept_.ravel())
+
+
+@pytest.mark.parametrize(("inputs", "classes", "rate"), [(2, 2, 0.5), (30, 4, 0.05), (3, 2, 40)])
+def test_logistic_is_scikit_learns_to_the_last_digits(inputs, classes, rate):
+    x, y = noisy(120, inputs, classes)
+    run = on_points(x, y, rule="logistic", init="zeros", rate=rate).train(4)
+    peer = SGDClassifier(
+        "log_loss", penalty=None, learning_rate="constant", eta0=rate, shuffle=False, tol=None, max_iter=4
+    )
+    peer.fit(x, y)
+    assert run.weights == pytest.approx(np.c_[peer.coef_, peer.intercept_], rel=1e-9 if rate < 1 else 1e-6)
+    if classes == 2 and rate < 1:
+        assert run.counts.loss[-1, 0] == pytest.approx(log_loss(y, peer.predict_proba(x)))
+
+
+def test_logistic_converges_when_nothing_is_wrong_or_the_loss_is_still():
+    split = built_in("and", rule="logistic", rate=1).train(1000, until_converged=True)
+    assert split.converged
+    assert split.counts.wrong[:, 0].tolist().index(0) == split.epoch - 1
+    mixed = built_in(rule="logistic", noise=0.2).train(5000, until_converged=True)
+    *_, before, last = mixed.counts.loss[:, 0]
+    assert (mixed.converged, mixed.judge().total > 0) == (True, True)
+    assert abs(last - before) < 1e-6 * last
+
+
+@pytest.mark.parametrize("compiling", [False, True])
+def test_logistic_survives_huge_sums(compiling, request):
+    if compiling:
+        request.getfixturevalue("uncompiled")
+    run = on_points([[1e6], [-1e6]], [0, 1], rule="logistic", init="1,0", rate=1).train(1)
+    assert run.weights.tolist() == [[1 - 1e6, -1]]
+    assert run.counts.loss.tolist() == [[0]]
 
 
 def test_adaline_tends_to_least_squares():

@@ -139,6 +139,7 @@ def test_any_written_sum_adds_up_by_hand(terms, most):
         ("averaged", "mean of the working weights"),
         ("margin --margin 5", "within margin 5"),
         ("adaline", "error +1 - sum = 0.5"),
+        ("logistic", "sigmoid 0.622: error 0.378"),
     ],
 )
 def test_each_rule_shows_its_own_arithmetic(rule, words):
