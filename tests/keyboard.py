@@ -68,7 +68,7 @@ class App:
 
     def _is_finished(self):
         scene = self.app.main.panes["Step"].scene
-        has_verdict = scene and scene.finding and scene.finding.complete
+        has_verdict = scene and scene.assessment and scene.assessment.complete
         return not self.app.main.jobs.current and (has_verdict or not self._awaits_verdict)
 
     async def _until(self, condition):

@@ -21,7 +21,7 @@ from perceptron_tui.tui.themes import THEMES
 LAST_KEYS = 0.5
 """Seconds that the keys pressed just before quitting get to finish."""
 ALWAYS_QUIT = ("ctrl+c", "ctrl+q")
-ACTIONS = {key: keys.action_name(binding) for binding in keys.MAIN for key in binding.key.split(",")}
+ACTIONS, CURSOR_ACTIONS = keys.actions_by_key(keys.MAIN), keys.actions_by_key(keys.CURSOR)
 
 
 class PerceptronApp(TerminalApp):
@@ -38,7 +38,6 @@ class PerceptronApp(TerminalApp):
     def __init__(self, session: Session, capabilities: Capabilities, theme: str = "auto") -> None:
         super().__init__(capabilities)
         self.session = session
-        self._deadline: asyncio.TimerHandle | None = None
         for each in THEMES.values():
             self.register_theme(each)
         self.theme = theme if capabilities.colours == 256 else "basic"
@@ -66,6 +65,15 @@ class PerceptronApp(TerminalApp):
 
     # Keys behind a job
 
+    async def on_event(self, event: events.Event) -> None:
+        if _key(event) in ALWAYS_QUIT:
+            self._quit_soon()
+        await super().on_event(event)
+
+    def _quit_soon(self) -> None:
+        """The key itself still waits its turn, and quits sooner if that comes."""
+        asyncio.get_running_loop().call_later(LAST_KEYS, self.exit)
+
     def next_input(self, waiting: deque[Input]) -> Input | None:
         """While a job runs, input waits its turn; but Esc stops it, and what only looks goes ahead."""
         job = self.main.jobs.current
@@ -76,26 +84,27 @@ class PerceptronApp(TerminalApp):
             self.main.jobs.stop()
             for _ in range(pressed.index("escape") + 1):
                 waiting.popleft()
-            return self.next_input(waiting) if waiting else None
+            return waiting.popleft() if waiting else None
         event = self._overtaker(waiting)
-        if _key(event) == "q" or any(key in ALWAYS_QUIT for key in pressed):
-            self._deadline = self._deadline or asyncio.get_running_loop().call_later(LAST_KEYS, self.exit)
+        if _key(event) == "q":
+            self._quit_soon()
             return None
         if event:
             waiting.remove(event)
         return event
 
     def _overtaker(self, waiting: deque[Input]) -> Input | None:
-        """Nothing passes a key that might open a dialog, which would take it for typing."""
-        keys_are_plain = not self.session.view.cursor
+        """No key passes one that might open a dialog, which would take it for typing."""
+        actions = ACTIONS | CURSOR_ACTIONS if self.session.view.cursor else ACTIONS
+        blocked = False
         for event in waiting:
-            action = ACTIONS.get(_key(event), "")
+            action = actions.get(_key(event))
             if _key(event) in ("ctrl+z", "ctrl+l") or self._only_looks(event):
                 return event
-            if keys_are_plain and action in keys.ONLY_LOOK:
+            if action in keys.ONLY_LOOK and not blocked:
                 return event
-            if isinstance(event, events.Key) and action not in keys.KEEP_THE_KEYS:
-                keys_are_plain = keys_are_plain and event.key not in ACTIONS and event.key != "enter"
+            if action and action not in keys.KEEP_THE_KEYS:
+                blocked = True
         return None
 
     def _only_looks(self, event: Input) -> bool:
@@ -110,5 +119,5 @@ class PerceptronApp(TerminalApp):
         return self.screen is self.main and key == _key(following) and ACTIONS.get(key) in keys.KEEP_THE_KEYS
 
 
-def _key(event: Input | None) -> str:
+def _key(event: events.Event | None) -> str:
     return event.key if isinstance(event, events.Key) else ""

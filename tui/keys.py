@@ -130,5 +130,6 @@ def shown(binding: Binding) -> str:
     return binding.key_display or format_key(first_key(binding))
 
 
-def action_name(binding: Binding) -> str:
-    return binding.action.partition("(")[0]
+def actions_by_key(bindings: list[Binding]) -> dict[str, str]:
+    """The actions' names, without their arguments."""
+    return {key: binding.action.partition("(")[0] for binding in bindings for key in binding.key.split(",")}

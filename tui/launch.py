@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, NoReturn
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.tui import PROGRAM
 from perceptron_tui.tui.cli.progress import Meter, note
-from perceptron_tui.tui.files import opening, storage
-from perceptron_tui.tui.files.opening import OpenQuestion
+from perceptron_tui.tui.files import loading, storage
+from perceptron_tui.tui.files.loading import OpenQuestion
 from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.state.session import Session
 from perceptron_tui.tui.terminal import capabilities
@@ -43,9 +43,9 @@ def open_session(request: Request, resume: bool, lesson: int | None) -> Session:
         request = replace(request, data=str(storage.newest()))
     try:
         with Meter("reading") as progress:
-            session = Session(opening.open_run(request, progress), request.given)
+            session = Session(loading.open_run(request, progress), request.given)
     except OpenQuestion as question:
-        session = Session(opening.open_run(Request("empty")), request.given)
+        session = Session(loading.open_run(Request("empty")), request.given)
         session.question = request, question
     if lesson:
         session.enter_lesson(lesson)

@@ -20,6 +20,7 @@ COLOURS = {
     "strong": (OWN, "#ffffff", "#000000", OWN),
     "faint": ("#808080", "#8a8a8a", "#6c6c6c", OWN),
     "focus": ("#00afaf", "#5fd7d7", "#008787", "ansi_cyan"),
+    "on-focus": ("#000000", "#000000", "#ffffff", OWN),
     "positive": ("#0087ff", "#5fafff", "#005fd7", "ansi_cyan"),
     "negative": ("#d75f00", "#ffaf5f", "#af5f00", "ansi_yellow"),
     "positive-wrong": ("#00afff", "#87ffff", "#0000d7", "ansi_cyan"),

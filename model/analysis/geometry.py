@@ -36,7 +36,9 @@ class Span:
         if last <= first and most < 12 and step > least_step:
             return self.ticks(most + 1, least_step)
         reach = max(abs(self.low), abs(self.high))
-        digits = max(math.floor(math.log10(reach)) - math.floor(math.log10(step)) + 1, 6 * (1 <= reach < 1e6), 1)
+        digits = max(math.floor(math.log10(reach)) - math.floor(math.log10(step)) + 1, 1)
+        if 1 <= reach < 1e6:
+            digits = max(digits, 6)  # 20000 reads better than 2e4
         return {
             i * step: f"{i * step:.{digits}g}".replace("e+0", "e").replace("e+", "e") for i in range(first, last + 1)
         }

@@ -46,7 +46,9 @@ def verdicts(problem: Problem, bias: bool, wanted: Callable[[], bool] = lambda: 
 
 def overall(each: list[Verdict]) -> bool | None:
     answers = {verdict.separable for verdict in each}
-    return False if False in answers else None if None in answers else True
+    if False in answers:
+        return False
+    return None if None in answers else True
 
 
 def advice(
@@ -60,8 +62,9 @@ def advice(
         extras.append(("random:200",))
     for extra in extras:
         trial = replace(settings, bias=True, features=(*settings.features, *extra))
-        d = problem.raw.shape[1]
-        width = problem.x.shape[1] + (200 if "random:200" in extra else d * d // 2 if "products" in extra else d)
+        inputs = problem.raw.shape[1]
+        added = {"random:200": 200, "products": inputs * inputs // 2, "squares": inputs}
+        width = problem.x.shape[1] + sum(added[name] for name in extra)
         if trial == settings or len(problem.x) * width > MAX_ADVICE_CELLS or not wanted():
             continue
         try:

@@ -94,7 +94,7 @@ def standardised(rows: Floats, centred: bool) -> tuple[Floats, Floats, Floats]:
     spread = np.sqrt(np.einsum("ij,ij->j", scaled, scaled) / count)
     spread = np.where(spread > 0, spread, 1.0 if centred else np.where(mean == 0, 1.0, abs(mean)))
     np.divide(scaled if centred else rows, spread, out=scaled)
-    return scaled, mean * centred, spread
+    return scaled, mean if centred else np.zeros_like(mean), spread
 
 
 @dataclass(frozen=True, eq=False)

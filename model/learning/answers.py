@@ -25,7 +25,7 @@ class Update(NamedTuple):
     steps_before: float
 
 
-class Standing(NamedTuple):
+class KeptStatus(NamedTuple):
     """How the working weights stand to the kept ones, for Step to put into words."""
 
     steps: int
@@ -78,11 +78,11 @@ def pocket_weights(unit: Unit, answer: Floats) -> None:
     copy(unit.kept, answer)
 
 
-def explain_pocket(standing: Standing) -> str:
-    working = f"the working weights get {standing.working_wrong()} wrong"
-    if standing.are_same:
+def explain_pocket(status: KeptStatus) -> str:
+    working = f"the working weights get {status.working_wrong()} wrong"
+    if status.are_same:
         return f"{working}, the fewest so far: they are in the pocket"
-    return f"{working}; the pocket keeps its own, with {standing.kept_wrong}"
+    return f"{working}; the pocket keeps its own, with {status.kept_wrong}"
 
 
 # The mean. An update made after s of n steps is in the weights of the other n - s, so
@@ -100,10 +100,10 @@ def mean_weights(unit: Unit, answer: Floats) -> None:
         answer[j] = unit.w[j] - unit.kept[j] / steps
 
 
-def explain_mean(standing: Standing) -> str:
-    text = f"kept = the mean of the working weights after each of {counted(standing.steps, 'point')}"
-    if standing.just_stepped and standing.steps:
-        text += f": kept += (w - kept)/{standing.steps}"
+def explain_mean(status: KeptStatus) -> str:
+    text = f"kept = the mean of the working weights after each of {counted(status.steps, 'point')}"
+    if status.just_stepped and status.steps:
+        text += f": kept += (w - kept)/{status.steps}"
     return text
 
 
@@ -114,7 +114,7 @@ class Answer:
     """Called after each update."""
     begin: Callable[[Unit, Points, Knobs], None] = begin_nothing
     """Called before the first point."""
-    explain: Callable[[Standing], str] | None = None
+    explain: Callable[[KeptStatus], str] | None = None
     """Only an answer that is kept apart from the working weights needs explaining."""
     starts_as_weights: bool = False
     """Otherwise `kept` starts at 0."""

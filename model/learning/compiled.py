@@ -11,14 +11,14 @@ import numpy as np
 
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.learning import driver, judging
-from perceptron_tui.model.learning.driver import Code, Drill, Leg, Record
-from perceptron_tui.model.learning.judging import Marks
+from perceptron_tui.model.learning.driver import Bounds, Context, Record, RuleCode
+from perceptron_tui.model.learning.judging import Outputs
 from perceptron_tui.model.learning.plain import plain
 from perceptron_tui.model.learning.rules import Rule
 from perceptron_tui.model.learning.tuples import Knobs, Points, Tables
 
-Train = Callable[[Drill, Tables, Leg, Record], tuple[int, int, int, int, bool]]
-Judge = Callable[[Points, Floats, Knobs, Marks], int]
+Train = Callable[[Context, Tables, Bounds, Record], tuple[int, int, int, int, bool]]
+Judge = Callable[[Points, Floats, Knobs, Outputs], int]
 
 PLAIN_WORK = 1_500_000
 """Work (see `work_per_point`) that plain Python finishes sooner than numba can be imported."""
@@ -97,8 +97,8 @@ def load_in_background(rule: Rule | None = None) -> None:
         threading.Thread(target=partial(load, rule) if rule else load_judge, daemon=True).start()
 
 
-def _code(rule: Rule) -> Code:
-    return Code(
+def _code(rule: Rule) -> RuleCode:
+    return RuleCode(
         rule.learn,
         rule.is_mistake,
         rule.loss or driver.no_loss,

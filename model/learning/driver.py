@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from perceptron_tui.model.learning import columns
 from perceptron_tui.model.learning.answers import Update, copy
-from perceptron_tui.model.learning.judging import Marks, count_wrong, judge
+from perceptron_tui.model.learning.judging import Outputs, count_wrong, judge
 from perceptron_tui.model.learning.neuron import output
-from perceptron_tui.model.learning.orders import Deck, below, deal, shuffled_point
+from perceptron_tui.model.learning.orders import Sampler, below, prepare_shuffle, shuffled_point
 from perceptron_tui.model.learning.rules import Epoch
 from perceptron_tui.model.learning.sums import largest_tie, ordered_sum, with_near
 from perceptron_tui.model.learning.tuples import Knobs, Points, Tables, Unit, unit_of
@@ -25,7 +25,7 @@ BLOCK_CELLS = 32_768
 """Several perceptrons take turns on this much data, which stays in the processor's cache between them."""
 
 
-class Code(NamedTuple):
+class RuleCode(NamedTuple):
     """The functions of a rule's entry. The driver is compiled with these built in."""
 
     learn: Callable[[Floats, Floats, int, Knobs], tuple[float, float]]
@@ -38,16 +38,16 @@ class Code(NamedTuple):
     has_loss: bool
 
 
-class Drill(NamedTuple):
+class Context(NamedTuple):
     """What stays the same all through training."""
 
     points: Points
     test: Points
     knobs: Knobs
-    deck: Deck
+    sampler: Sampler
 
 
-class Leg(NamedTuple):
+class Bounds(NamedTuple):
     """From where to train, and until which limit, whichever comes first."""
 
     epoch: int
@@ -72,43 +72,45 @@ class Record(NamedTuple):
     """Where the driver writes what happened."""
 
     counts: Floats
-    """[epoch of the leg, perceptron (then all together, if there are several), column]"""
+    """[epoch from the first, perceptron (then all together, if there are several), column]"""
     last_step: Floats
     counts_wrong: bool
     """Otherwise only the updates are sure to be counted, which is quicker."""
     checkpoints: Floats
     """Each row comes with an epoch, and gets the flat state after it."""
     answer: Floats
-    marks: Marks
+    outputs: Outputs
 
 
-def train(code: Code, drill: Drill, tables: Tables, leg: Leg, record: Record) -> tuple[int, int, int, int, bool]:
+def train(
+    code: RuleCode, context: Context, tables: Tables, bounds: Bounds, record: Record
+) -> tuple[int, int, int, int, bool]:
     """Gives the epoch and place reached, the points taken, the updates counted, and whether all stayed finite."""
-    count, units = len(drill.points.y), tables.units
+    count, units = len(context.points.y), tables.units
     block = count if units == 1 else max(16, BLOCK_CELLS // tables.size)
-    epoch, place, updates_left = leg.epoch, leg.place, leg.updates
+    epoch, place, updates_left = bounds.epoch, bounds.place, bounds.updates
     taken = checkpoint = 0
-    in_order = not (drill.deck.order.shuffled or drill.deck.order.mistakes_only)
-    while epoch < leg.end_epoch and taken < leg.points and updates_left > 0:
+    in_order = not (context.sampler.order.shuffled or context.sampler.order.mistakes_only)
+    while epoch < bounds.end_epoch and taken < bounds.points and updates_left > 0:
         if place == 0:
-            open_epoch(code, drill, tables, epoch)
+            open_epoch(code, context, tables, epoch)
         # No more places than updates are left, so the limit is never overshot by a whole point.
-        end = place + min(count - place, block, leg.points - taken, max(1, updates_left // units))
+        end = place + min(count - place, block, bounds.points - taken, max(1, updates_left // units))
         reached = place
         for k in range(units):
             unit = unit_of(tables, k)
-            if leg.points > 1 and cannot_update(code, drill, unit):
+            if bounds.points > 1 and cannot_update(code, context, unit):
                 unit.tally[columns.STEPS] += end - place
                 reached = end
                 continue
-            deal(drill.deck, epoch, end if leg.points == 1 else count)
+            prepare_shuffle(context.sampler, epoch, end if bounds.points == 1 else count)
             stretch = Stretch(epoch, place, end)
             if in_order and tables.size == 3:  # the same call, with constants that make a leaner copy of the loop
-                stopped_at, updates = take_points(code, drill, unit, stretch, record.last_step[k], True, as_pair)
+                stopped_at, updates = take_points(code, context, unit, stretch, record.last_step[k], True, as_pair)
             else:
-                stopped_at, updates = take_points(code, drill, unit, stretch, record.last_step[k], in_order, as_row)
+                stopped_at, updates = take_points(code, context, unit, stretch, record.last_step[k], in_order, as_row)
             reached = max(reached, stopped_at)
-            if leg.watched < 0 or leg.watched == k:
+            if bounds.watched < 0 or bounds.watched == k:
                 updates_left -= updates
 
         ran_out = reached < end or count == 0
@@ -119,33 +121,33 @@ def train(code: Code, drill: Drill, tables: Tables, leg: Leg, record: Record) ->
         if place < count and not ran_out:
             continue
 
-        if not close_epoch(code, drill, tables, leg, record, epoch):
-            return epoch, place, taken, leg.updates - updates_left, False
+        if not close_epoch(code, context, tables, bounds, record, epoch):
+            return epoch, place, taken, bounds.updates - updates_left, False
         epoch, place = epoch + 1, 0
         if checkpoint < len(record.checkpoints) and record.checkpoints[checkpoint][0] == epoch:
             copy(tables.flat, record.checkpoints[checkpoint][1:])
             checkpoint += 1
-        if leg.until_converged and all_converged(tables):
+        if bounds.until_converged and all_converged(tables):
             break
-    return epoch, place, taken, leg.updates - updates_left, all_in_range(tables)
+    return epoch, place, taken, bounds.updates - updates_left, all_in_range(tables)
 
 
 def take_points(
-    code: Code, drill: Drill, unit: Unit, stretch: Stretch, last_step: Floats, in_order: bool, read: Read
+    code: RuleCode, context: Context, unit: Unit, stretch: Stretch, last_step: Floats, in_order: bool, read: Read
 ) -> tuple[int, int]:
     """Show one perceptron a stretch of the points. Gives the place reached, and the updates made."""
-    points, deck = drill.points, drill.deck
+    points, sampler = context.points, context.sampler
     epoch, first, end = stretch
-    knobs = with_near(drill.knobs, largest_tie(unit.w, len(points.y), drill.knobs))
+    knobs = with_near(context.knobs, largest_tie(unit.w, len(points.y), context.knobs))
     reached, updates, i, total, error = end, 0, -1, 0.0, 0.0
     for place in range(first, end):
         if in_order:
             i = place
-        elif deck.order.shuffled:
-            i = shuffled_point(deck, points, place)
+        elif sampler.order.shuffled:
+            i = shuffled_point(sampler, points, place)
         else:
             knobs = with_near(knobs, largest_tie(unit.w, len(points.y), knobs))
-            i = random_mistake(code, drill, unit, knobs, epoch, place)
+            i = random_mistake(code, context, unit, knobs, epoch, place)
             if i < 0:
                 reached = place
                 break
@@ -175,48 +177,48 @@ def as_pair(x: Floats) -> Any:
     return x[0], x[1]
 
 
-def random_mistake(code: Code, drill: Drill, unit: Unit, knobs: Knobs, epoch: int, place: int) -> int:
+def random_mistake(code: RuleCode, context: Context, unit: Unit, knobs: Knobs, epoch: int, place: int) -> int:
     """One of the points that the rule counts as mistakes, or -1."""
-    points, mistakes = drill.points, drill.deck.points
+    points, mistakes = context.points, context.sampler.points
     found = 0
     for i in range(len(points.y)):
         mistakes[found] = i  # it stays only if `found` moves on; the processor would mispredict an `if`
         found += code.is_mistake(unit.w, points.x[i], output(points.y[i] == unit.positive, knobs), knobs)
     if found == 0:
         return -1
-    return int(mistakes[below(found, drill.deck.key, epoch, place)])
+    return int(mistakes[below(found, context.sampler.key, epoch, place)])
 
 
-def cannot_update(code: Code, drill: Drill, unit: Unit) -> bool:
+def cannot_update(code: RuleCode, context: Context, unit: Unit) -> bool:
     """After a clean epoch no point can cause an update, so the points need only be counted."""
-    return unit.tally[columns.CONVERGED] != 0 and not code.has_loss and not drill.deck.order.mistakes_only
+    return unit.tally[columns.CONVERGED] != 0 and not code.has_loss and not context.sampler.order.mistakes_only
 
 
-def open_epoch(code: Code, drill: Drill, tables: Tables, epoch: int) -> None:
+def open_epoch(code: RuleCode, context: Context, tables: Tables, epoch: int) -> None:
     for k in range(tables.units):
         unit = unit_of(tables, k)
-        copy(unit.w, unit.opening)
+        copy(unit.w, unit.epoch_start)
         if epoch == 0:
-            code.begin(unit, drill.points, drill.knobs)
+            code.begin(unit, context.points, context.knobs)
             if code.has_loss:
-                unit.tally[columns.SCORE] = mean_loss(code, drill, unit)
+                unit.tally[columns.SCORE] = mean_loss(code, context, unit)
 
 
-def close_epoch(code: Code, drill: Drill, tables: Tables, leg: Leg, record: Record, epoch: int) -> bool:
+def close_epoch(code: RuleCode, context: Context, tables: Tables, bounds: Bounds, record: Record, epoch: int) -> bool:
     """Record the epoch, and decide who has converged. False if anything has overflowed."""
-    units, counts, row = tables.units, record.counts, epoch - leg.epoch
+    units, counts, row = tables.units, record.counts, epoch - bounds.epoch
     # The loss costs a pass of its own, and whether training ends up converged needs only the last two.
-    with_loss = code.has_loss and (record.counts_wrong or leg.until_converged or epoch + 2 >= leg.end_epoch)
+    with_loss = code.has_loss and (record.counts_wrong or bounds.until_converged or epoch + 2 >= bounds.end_epoch)
     for k in range(units):
         unit = unit_of(tables, k)
         updates = int(unit.tally[columns.EPOCH_UPDATES])
         unit.tally[columns.EPOCH_UPDATES] = 0.0
         loss, converged = 0.0, updates == 0
         if with_loss:
-            loss = mean_loss(code, drill, unit)
+            loss = mean_loss(code, context, unit)
             if not loss < MAX_WEIGHT:
                 return False
-            any_wrong = count_wrong(drill.points, unit.w, unit.positive, drill.knobs, 1.0) > 0
+            any_wrong = count_wrong(context.points, unit.w, unit.positive, context.knobs, 1.0) > 0
             converged = code.has_converged(Epoch(updates, any_wrong, loss, unit.tally[columns.SCORE]))
             unit.tally[columns.SCORE] = loss
         elif not code.has_loss:
@@ -232,8 +234,8 @@ def close_epoch(code: Code, drill: Drill, tables: Tables, leg: Leg, record: Reco
     if record.counts_wrong:
         for k in range(units):
             code.write_answer(unit_of(tables, k), record.answer[k])
-        for points, column in (drill.points, columns.WRONG), (drill.test, columns.TEST_WRONG):
-            record_wrong(points, drill.knobs, record, row, column)
+        for points, column in (context.points, columns.WRONG), (context.test, columns.TEST_WRONG):
+            record_wrong(points, context.knobs, record, row, column)
     return True
 
 
@@ -242,13 +244,13 @@ def record_wrong(points: Points, knobs: Knobs, record: Record, row: int, column:
     if units == 1:
         record.counts[row, 0, column] = count_wrong(points, record.answer[0], 1, knobs, inf)
         return
-    record.counts[row, units, column] = judge(points, record.answer, knobs, record.marks)
+    record.counts[row, units, column] = judge(points, record.answer, knobs, record.outputs)
     for k in range(units):
-        record.counts[row, k, column] = record.marks.each[k]
+        record.counts[row, k, column] = record.outputs.each[k]
 
 
-def mean_loss(code: Code, drill: Drill, unit: Unit) -> float:
-    points, knobs = drill.points, drill.knobs
+def mean_loss(code: RuleCode, context: Context, unit: Unit) -> float:
+    points, knobs = context.points, context.knobs
     loss = 0.0
     for i in range(len(points.y)):
         loss += code.loss(ordered_sum(unit.w, points.x[i], knobs), output(points.y[i] == unit.positive, knobs))

@@ -14,7 +14,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload, register_jitable
 
 from perceptron_tui.model.learning import answers, columns, driver, judging, neuron, orders, rules, sums, tuples
-from perceptron_tui.model.learning.driver import Code, Drill, Leg, Record
+from perceptron_tui.model.learning.driver import Bounds, Context, Record, RuleCode
 from perceptron_tui.model.learning.tuples import Tables
 
 KERNEL = (columns, tuples, sums, neuron, judging, answers, orders, rules, driver)
@@ -42,27 +42,27 @@ KNOBS = numba.typeof(tuples.Knobs(0.0, 0.0, 0, 0.0, False, False, 0.0))
 POINTS = _named(
     tuples.Points, types.Array(types.float64, 2, "C", readonly=True), types.Array(types.int8, 1, "C", readonly=True)
 )
-MARKS = _named(judging.Marks, types.int8[::1], FLAG[::1], types.intp[::1])
-DECK = _named(orders.Deck, numba.typeof(orders.Order()), WHOLE, types.int32[::1], WHOLE[::1])
-DRILL = _named(Drill, POINTS, POINTS, KNOBS, DECK)
+OUTPUTS = _named(judging.Outputs, types.int8[::1], FLAG[::1], types.intp[::1])
+SAMPLER = _named(orders.Sampler, numba.typeof(orders.Order()), WHOLE, types.int32[::1], WHOLE[::1])
+CONTEXT = _named(Context, POINTS, POINTS, KNOBS, SAMPLER)
 TABLES = _named(Tables, VECTOR, WHOLE, WHOLE)
-LEG = _named(Leg, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, FLAG)
-RECORD = _named(Record, types.float64[:, :, ::1], TABLE, FLAG, TABLE, TABLE, MARKS)
+BOUNDS = _named(Bounds, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, FLAG)
+RECORD = _named(Record, types.float64[:, :, ::1], TABLE, FLAG, TABLE, TABLE, OUTPUTS)
 
 
-def compile_driver(code: Code) -> Any:
+def compile_driver(code: RuleCode) -> Any:
     learn, is_mistake, loss, has_converged, begin, remember, write_answer, has_loss = code
 
-    def train(drill: Drill, tables: Tables, leg: Leg, record: Record) -> tuple[int, int, int, int, bool]:
+    def train(context: Context, tables: Tables, bounds: Bounds, record: Record) -> tuple[int, int, int, int, bool]:
         # numba takes functions as constants one by one, but not in a tuple that was made outside.
-        built_in = Code(learn, is_mistake, loss, has_converged, begin, remember, write_answer, has_loss)
-        return driver.train(built_in, drill, tables, leg, record)
+        built_in = RuleCode(learn, is_mistake, loss, has_converged, begin, remember, write_answer, has_loss)
+        return driver.train(built_in, context, tables, bounds, record)
 
-    return _compile(train, f"train_{learn.__name__}_{write_answer.__name__}", (DRILL, TABLES, LEG, RECORD))
+    return _compile(train, f"train_{learn.__name__}_{write_answer.__name__}", (CONTEXT, TABLES, BOUNDS, RECORD))
 
 
 def compile_judge() -> Any:
-    return _compile(judging.judge, "judge", (POINTS, TABLE, KNOBS, MARKS))
+    return _compile(judging.judge, "judge", (POINTS, TABLE, KNOBS, OUTPUTS))
 
 
 def _compile(function: Callable[..., Any], name: str, signature: tuple[Any, ...]) -> Any:

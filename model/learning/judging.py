@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from perceptron_tui.model.arrays import Flags, Floats, Indices, Labels
 
 
-class Marks(NamedTuple):
+class Outputs(NamedTuple):
     """Where `judge` writes. Any may be empty, if it is not wanted."""
 
     guesses: Labels
@@ -33,14 +33,14 @@ def count_wrong(points: Points, w: Floats, positive: int, knobs: Knobs, enough: 
     return wrong
 
 
-def judge(points: Points, weights: Floats, knobs: Knobs, marks: Marks) -> int:
+def judge(points: Points, weights: Floats, knobs: Knobs, outputs: Outputs) -> int:
     """How many points all the perceptrons together get wrong."""
     near = 0.0
     for k in range(len(weights)):
         near = max(near, largest_tie(weights[k], len(points.y), knobs))
     knobs = with_near(knobs, near)
-    for k in range(len(marks.each)):
-        marks.each[k] = 0
+    for k in range(len(outputs.each)):
+        outputs.each[k] = 0
 
     count = 0
     for i in range(len(points.y)):
@@ -49,13 +49,13 @@ def judge(points: Points, weights: Floats, knobs: Knobs, marks: Marks) -> int:
             guess = int(fires(total, knobs))
             wrong = is_wrong(total, points.y[i] == 1, knobs)
         else:
-            guess, wrong = highest_wins(points.x[i], points.y[i], weights, knobs, marks.each)
+            guess, wrong = highest_wins(points.x[i], points.y[i], weights, knobs, outputs.each)
         count += wrong
-        if len(marks.guesses):
-            marks.guesses[i] = guess
-            marks.wrong[i] = wrong
-    if len(weights) == 1 and len(marks.each):
-        marks.each[0] = count
+        if len(outputs.guesses):
+            outputs.guesses[i] = guess
+            outputs.wrong[i] = wrong
+    if len(weights) == 1 and len(outputs.each):
+        outputs.each[0] = count
     return count
 
 

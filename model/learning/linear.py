@@ -12,7 +12,7 @@ import numpy as np
 from perceptron_tui.model.arrays import Flags, Floats, Indices, Labels
 from perceptron_tui.model.learning import columns, compiled
 from perceptron_tui.model.learning.answers import Answer
-from perceptron_tui.model.learning.judging import Marks
+from perceptron_tui.model.learning.judging import Outputs
 from perceptron_tui.model.learning.plain import plain
 from perceptron_tui.model.learning.tuples import Knobs, Points, Tables, unit_of
 
@@ -57,9 +57,9 @@ class State(NamedTuple):
         return flat[: units * size].reshape(units, size)
 
     @property
-    def opening(self) -> Floats:
+    def epoch_start(self) -> Floats:
         """The working weights as the latest epoch began."""
-        return np.array([unit_of(self.tables, unit).opening for unit in range(self.units)])
+        return np.array([unit_of(self.tables, unit).epoch_start for unit in range(self.units)])
 
     @property
     def units(self) -> int:
@@ -117,11 +117,11 @@ def mass(x: Floats) -> float:
 def judge(x: Floats, y: Labels | None, weights: Floats, knobs: Knobs) -> Judgement:
     """Each point's guessed class and, given the true ones, whether it is wrong. `knobs.mass` must cover `x`."""
     guesses = np.zeros(len(x), np.int8)
-    marks = Marks(guesses, np.zeros(len(x), np.bool_), np.zeros(0 if y is None else len(weights), np.intp))
+    outputs = Outputs(guesses, np.zeros(len(x), np.bool_), np.zeros(0 if y is None else len(weights), np.intp))
     kernel = compiled.judge_for(len(x) * len(weights) * compiled.work_per_point(x.shape[1]))
     points = compiled.packed(Points(x, guesses if y is None else y))
-    total = kernel(points, np.ascontiguousarray(weights, np.float64), knobs, marks)
-    return Judgement(guesses, marks.wrong, total, marks.each)
+    total = kernel(points, np.ascontiguousarray(weights, np.float64), knobs, outputs)
+    return Judgement(guesses, outputs.wrong, total, outputs.each)
 
 
 class Terms(NamedTuple):

@@ -20,7 +20,7 @@ class Order(NamedTuple):
 ORDERS = {"given": Order(), "shuffle": Order(shuffled=True), "random-mistake": Order(mistakes_only=True)}
 
 
-class Deck(NamedTuple):
+class Sampler(NamedTuple):
     """An order at work."""
 
     order: Order
@@ -60,16 +60,16 @@ def shuffle(points: NDArray[np.int32], key: int, epoch: int, end: int) -> None:
         points[place], points[other] = points[other], points[place]
 
 
-def deal(deck: Deck, epoch: int, end: int) -> None:
+def prepare_shuffle(sampler: Sampler, epoch: int, end: int) -> None:
     """Have the epoch's shuffle ready as far as place `end`."""
-    if deck.order.shuffled and deck.epoch[0] != epoch:
-        shuffle(deck.points, deck.key, epoch, end)
-        deck.epoch[0] = epoch if end == len(deck.points) else -1
+    if sampler.order.shuffled and sampler.epoch[0] != epoch:
+        shuffle(sampler.points, sampler.key, epoch, end)
+        sampler.epoch[0] = epoch if end == len(sampler.points) else -1
 
 
-def shuffled_point(deck: Deck, points: Points, place: int) -> int:
-    prefetch(points, deck.points[min(place + 12, len(deck.points) - 1)])
-    return int(deck.points[place])
+def shuffled_point(sampler: Sampler, points: Points, place: int) -> int:
+    prefetch(points, sampler.points[min(place + 12, len(sampler.points) - 1)])
+    return int(sampler.points[place])
 
 
 def prefetch(points: Points, i: int) -> None:

@@ -121,7 +121,7 @@ def none_wrong_or_loss_is_still(epoch: Epoch) -> bool:
 # What Step says about the error
 
 
-class Working(NamedTuple):
+class StepNumbers(NamedTuple):
     """The numbers of one step. `total` is the sum as it is shown."""
 
     total: float
@@ -135,13 +135,13 @@ class Working(NamedTuple):
         return self.total * side_of(self.target)
 
 
-def explain_classic(step: Working) -> str:
+def explain_classic(step: StepNumbers) -> str:
     if step.error == 0:
         return "right"
     return f"{'a tie' if step.total == 0 else 'wrong'}: error {rounded(step.error)}"
 
 
-def explain_margin(step: Working) -> str:
+def explain_margin(step: StepNumbers) -> str:
     if step.error == 0:
         return f"target×sum > margin {rounded(step.margin, 12)}"
     if step.side < 0:
@@ -149,11 +149,11 @@ def explain_margin(step: Working) -> str:
     return f"within margin {rounded(step.margin, 12)}: error {rounded(step.error)}"
 
 
-def explain_adaline(step: Working) -> str:
+def explain_adaline(step: StepNumbers) -> str:
     return f"error {step.target:+g} - sum = {rounded(step.target - step.total, 4)}"
 
 
-def explain_logistic(step: Working) -> str:
+def explain_logistic(step: StepNumbers) -> str:
     guess = sigmoid(step.total)
     return f"sigmoid {rounded(guess)}: error {rounded(step.target - guess)}"
 
@@ -164,7 +164,7 @@ class Rule:
 
     learn: Callable[[Floats, Floats, int, Knobs], tuple[float, float]]
     about: str
-    explain: Callable[[Working], str] = explain_classic
+    explain: Callable[[StepNumbers], str] = explain_classic
     formula: str = "w += {rate}×error×input"
     parameters: tuple[str, ...] = ()
     """The settings that apply to this rule alone."""
@@ -202,6 +202,7 @@ RULES = {
         loss=squared_error,
         has_converged=loss_is_still,
         negative_target=-1,
+        output="sign",
     ),
     "logistic": Rule(
         logistic,
@@ -210,6 +211,6 @@ RULES = {
         loss=log_loss,
         has_converged=none_wrong_or_loss_is_still,
         negative_target=0,
-        output="sigmoid",
+        output="sigmoid > 0.5",
     ),
 }

@@ -8,11 +8,11 @@ import numpy as np
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.learning import compiled
 from perceptron_tui.model.learning.counts import Counts, Step
-from perceptron_tui.model.learning.driver import Drill, Leg, Record
-from perceptron_tui.model.learning.judging import Marks
+from perceptron_tui.model.learning.driver import Bounds, Context, Record
+from perceptron_tui.model.learning.judging import Outputs
 from perceptron_tui.model.learning.linear import State
 from perceptron_tui.model.learning.method import Method
-from perceptron_tui.model.learning.orders import Deck
+from perceptron_tui.model.learning.orders import Sampler
 from perceptron_tui.model.learning.tuples import Points, Tables
 
 NO_LIMIT = 2**62
@@ -26,8 +26,8 @@ EARLY_EPOCHS = 128
 """These each get a checkpoint if the weights are few, since most of the weights' path lies in them."""
 
 _NO_ROWS = np.zeros((0, 0))
-_NO_MARKS = Marks(np.zeros(0, np.int8), np.zeros(0, np.bool_), np.zeros(0, np.intp))
-_NO_POINTS = Points(_NO_ROWS, _NO_MARKS.guesses)
+_NO_OUTPUTS = Outputs(np.zeros(0, np.int8), np.zeros(0, np.bool_), np.zeros(0, np.intp))
+_NO_POINTS = Points(_NO_ROWS, _NO_OUTPUTS.guesses)
 
 
 class Limits(NamedTuple):
@@ -66,8 +66,10 @@ class Trainer:
     def __init__(self, method: Method, points: Points, test: Points | None = None) -> None:
         count = len(points.y)
         needs_room = method.order.shuffled or method.order.mistakes_only
-        deck = Deck(method.order, method.key, np.empty(count if needs_room else 0, np.int32), np.array([-1]))
-        self._drill = Drill(compiled.packed(points), compiled.packed(test) if test else _NO_POINTS, method.knobs, deck)
+        sampler = Sampler(method.order, method.key, np.empty(count if needs_room else 0, np.int32), np.array([-1]))
+        self._context = Context(
+            compiled.packed(points), compiled.packed(test) if test else _NO_POINTS, method.knobs, sampler
+        )
         self._rule, self._count = method.rule, count
         self.work_per_point = compiled.work_per_point(points.x.shape[1]) * (max(count, 1) if method.rescans else 1)
         """For one perceptron."""
@@ -95,20 +97,22 @@ class Trainer:
         flat, units, size = start.tables
         tables = Tables(flat.copy(), units, size)
         end_epoch = start.epoch + limits.epochs
-        leg = Leg(
+        bounds = Bounds(
             start.epoch, start.place, end_epoch, limits.points, limits.updates, limits.watched, limits.until_converged
         )
         counts, last_step = np.zeros((limits.epochs, *Counts.shape(units))), np.zeros(Step.shape(units))
-        record = Record(counts, last_step, False, _NO_ROWS, _NO_ROWS, _NO_MARKS)
+        record = Record(counts, last_step, False, _NO_ROWS, _NO_ROWS, _NO_OUTPUTS)
         if recording:
             epochs = self._epochs_to_check(start, end_epoch)
             checkpoints = np.empty((len(epochs), 1 + len(flat)))
             checkpoints[:, 0] = epochs
-            marks = _NO_MARKS._replace(each=np.empty(units, np.intp))
-            record = Record(counts, last_step, True, checkpoints, np.empty((units, size)), marks)
+            outputs = _NO_OUTPUTS._replace(each=np.empty(units, np.intp))
+            record = Record(counts, last_step, True, checkpoints, np.empty((units, size)), outputs)
 
         work = min(limits.points, limits.epochs * self._count) * self.work_per_point * units
-        epoch, place, taken, updates, finite = compiled.driver_for(self._rule, work)(self._drill, tables, leg, record)
+        epoch, place, taken, updates, finite = compiled.driver_for(self._rule, work)(
+            self._context, tables, bounds, record
+        )
         reached = record.checkpoints[record.checkpoints[:, 0] <= epoch] if recording else _NO_ROWS
         finished = Counts(counts[: epoch - start.epoch])
         return Slice(start, State(tables, epoch, place), finished, reached, last_step, taken, updates, finite)

@@ -47,7 +47,7 @@ class Unit(NamedTuple):
     w: Floats
     kept: Floats
     """What its rule's answer needs besides `w`."""
-    opening: Floats
+    epoch_start: Floats
     """The weights as the latest epoch began."""
     tally: Floats
     positive: int
@@ -58,12 +58,12 @@ def unit_of(tables: Tables, k: int) -> Unit:
     flat, units, size = tables
     weights = k * size
     kept = weights + units * size
-    opening = kept + units * size
+    epoch_start = kept + units * size
     tally = 3 * units * size + k * TALLY_WIDTH
     return Unit(
         flat[weights : weights + size],
         flat[kept : kept + size],
-        flat[opening : opening + size],
+        flat[epoch_start : epoch_start + size],
         flat[tally : tally + TALLY_WIDTH],
         1 if units == 1 else k,
     )

@@ -27,16 +27,18 @@ class Timeline:
             self._leave_for(run)
 
     def undo(self) -> bool:
-        if found := bool(self._past):
-            self._future.append(self.now)
-            self.now, size = self._past.pop()
-            self._bytes -= size
-        return found
+        if not self._past:
+            return False
+        self._future.append(self.now)
+        self.now, size = self._past.pop()
+        self._bytes -= size
+        return True
 
     def redo(self) -> bool:
-        if found := bool(self._future):
-            self._leave_for(self._future.pop())
-        return found
+        if not self._future:
+            return False
+        self._leave_for(self._future.pop())
+        return True
 
     def _leave_for(self, run: Run) -> None:
         shared = _arrays(run)

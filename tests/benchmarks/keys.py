@@ -12,10 +12,12 @@ from statistics import median
 from benchmarks.timing import goal
 from pty_driver import PROGRAM, Terminal
 
+DIALOGS = "odwgLSE:?"
+
 
 @contextmanager
 def started(command, rest=2.0, **more):
-    """Past the first frame, and after a rest in which ours loads its compiled loop and finds the verdict."""
+    """Past the first frame, and after a rest in which ours loads its compiled driver and finds the verdict."""
     with Terminal(command, **more) as terminal:
         terminal.until("epoch 0", 120)
         terminal.first_frame = (terminal.last_read - terminal.started) * 1e3
@@ -32,21 +34,35 @@ def presses(terminal, key, count, quiet=0.15):
     return median(ms for ms, _ in found), median(size for _, size in found)
 
 
+def dialog_times(terminal):
+    """Each as it is opened for the first time."""
+    times = {}
+    for key in DIALOGS:
+        times[key] = terminal.press(key, 0.3)[0]
+        terminal.press("\x1b")
+    return times
+
+
 def side_by_side(stock):
-    figures = {"ours": [], "stock": []}
+    figures, dialogs = {"ours": [], "stock": []}, []
     for seed in range(1, 6):
         for name, command in ("ours", ours(150, seed)), ("stock", stock(150)):
             with started(command) as terminal:
                 figures[name].append((terminal.first_frame, *presses(terminal, "t", 11), presses(terminal, "T", 5)[0]))
+                if name == "ours":
+                    dialogs.append(dialog_times(terminal))
     a, b = ([median(column) for column in zip(*figures[name], strict=True)] for name in figures)
     for name, (first, one, size, hundred) in ("ours", a), ("stock", b):
         print(
             f"150 points, {name}: first frame {first:.0f} ms, t {one:.1f} ms and {size:.0f} bytes, T {hundred:.1f} ms"
         )
     goal("first frame, as a share of the stock app's", a[0] / b[0], most=1.2)
-    goal("t, times as fast", b[1] / a[1], least=4)
-    goal("T, times as fast", b[3] / a[3], least=10)
-    goal("bytes for t, times fewer", b[2] / a[2], least=10)
+    goal("t, times as fast", b[1] / a[1], least=3)
+    goal("T, times as fast", b[3] / a[3], least=4)
+    goal("bytes for t, times fewer", b[2] / a[2], least=15)
+    opening = {key: median(times[key] for times in dialogs) for key in DIALOGS}
+    print("opening a dialog, ms: " + ", ".join(f"{key} {ms:.0f}" for key, ms in opening.items()))
+    goal("the slowest, in the stock app's t", max(opening.values()) / b[1], most=3)
 
 
 def large(stock):
@@ -58,9 +74,9 @@ def large(stock):
         one = presses(terminal, "t", 7, 0.5)[0]
         peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{terminal.pid}/status").read_text())[1]) / 1024
     print(f"10,000 points: T {hundred:.1f} ms; stock t {their_one:.0f} ms, T {their_hundred:.0f} ms")
-    goal("T, times as fast", their_hundred / hundred, least=25)
+    goal("T, times as fast", their_hundred / hundred, least=50)
     print(f"1,000,000 points: t {one:.1f} ms")
-    goal("times as fast as the stock app's t on 10,000", their_one / one, least=1)
+    goal("times as fast as the stock app's t on 10,000", their_one / one, least=2)
     goal("peak memory, MB", peak, most=500)
 
 

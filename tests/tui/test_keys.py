@@ -125,7 +125,7 @@ def test_play_rests_when_it_never_converges(monkeypatch):
 @pytest.fixture
 def busy(monkeypatch):
     """In the midst of a T that takes seconds."""
-    monkeypatch.setattr(jobs, "PATIENCE", 0)
+    monkeypatch.setattr(jobs, "SLOW_AFTER", 0)
     return App("--points 2000000 --noise 0.1 --seed 1 --order shuffle", awaits_verdict=False).press("T", finish=False)
 
 

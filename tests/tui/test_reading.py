@@ -8,7 +8,7 @@ import pytest
 
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.tui.files import reading
-from perceptron_tui.tui.files.opening import read_data
+from perceptron_tui.tui.files.loading import read_data
 from perceptron_tui.tui.files.reading import read_bytes
 
 CSV = b"a,b\n1,0\n2,1\n"
@@ -82,7 +82,7 @@ def test_large_content_is_measured_and_then_read(saved, monkeypatch, pack):
 def test_only_the_libraries_that_a_file_needs_are_loaded(saved):
     script = f"""
 import sys
-from perceptron_tui.tui.files.opening import read_data
+from perceptron_tui.tui.files.loading import read_data
 assert "pyarrow" not in sys.modules
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.table import make_dataset

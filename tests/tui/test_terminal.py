@@ -107,7 +107,7 @@ def colours(terminal):
     [
         ({"NO_COLOR": "1"}, rb"(0|1|7|39|49|;)*"),
         ({"TERM": "xterm", "COLORTERM": ""}, rb"(0|1|7|3[1-69]|49|;)*"),
-        ({"COLORTERM": ""}, rb"(0|1|7|38;5;\d+|39|49|;)*"),
+        ({"COLORTERM": ""}, rb"(0|1|7|[34]8;5;\d+|39|49|;)*"),
     ],
 )
 def test_only_the_colours_that_the_terminal_has_are_sent(env, allowed):
@@ -118,6 +118,17 @@ def test_only_the_colours_that_the_terminal_has_are_sent(env, allowed):
         terminal.settle(0.2, 0.2)
         assert [code for code in colours(terminal) if not re.fullmatch(allowed, code)] == []
         assert any(cell.reverse for cell in terminal.screen.buffer[2].values())
+
+
+@pytest.mark.parametrize("env", [{"NO_COLOR": "1"}, {"TERM": "xterm", "COLORTERM": ""}, {}])
+def test_the_chosen_row_of_a_list_stands_out(env):
+    with start(env=env) as terminal:
+        terminal.send("d\x1b[B")
+        terminal.until("two clouds")
+        terminal.settle(0.2, 0.2)
+        cells = {line: terminal.screen.buffer[y][30] for y, line in enumerate(terminal.screen.display[1:-1], 1)}
+        marked = [line.split()[1] for line, cell in cells.items() if cell.reverse or cell.bg != "default"]
+        assert marked == ["blobs"]
 
 
 def test_the_light_theme_is_dark_on_light_everywhere():

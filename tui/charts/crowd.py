@@ -79,7 +79,7 @@ class Crowd:
 
     def single_out(self, chart: Chart, scene: Scene) -> None:
         """Brackets round the points that prove there is no line, and round the point of the step."""
-        witnesses = scene.finding.verdict.witnesses if scene.finding else ()
+        witnesses = scene.assessment.verdict.witnesses if scene.assessment else ()
         if len(witnesses) <= MOST_WITNESSES:
             for index in witnesses:
                 self._bracket(chart, index, "[]", Ink.PLAIN)

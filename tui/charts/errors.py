@@ -51,7 +51,9 @@ def draw(scene: Scene, width: int, height: int) -> Picture:
     run = scene.run
     if not run.history.epochs and not scene.pinned:
         invitation = [hint(" t", "t"), hint(" trains one epoch.", "t", Ink.FAINT)]
-        return Picture([*([] for _ in range(height // 2)), [Phrase(" Nothing yet.", Ink.FAINT)], invitation])
+        return Picture(
+            [*([] for _ in range(min(height // 2, height - 2))), [Phrase(" Nothing yet.", Ink.FAINT)], invitation]
+        )
 
     legend = [Phrase(f"{'⠒' if each.marker == DOTS else each.marker} {each.name}", each.ink) for each in series_of(run)]
     if scene.pinned:

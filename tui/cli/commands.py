@@ -15,7 +15,7 @@ from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import DEFAULTS, other_rules_settings
 from perceptron_tui.model.words import counted, printable
 from perceptron_tui.tui.cli.progress import Meter, note
-from perceptron_tui.tui.files import opening, storage
+from perceptron_tui.tui.files import loading, storage
 from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.reports import training, wording
 from perceptron_tui.tui.reports import trials as trials_report
@@ -53,9 +53,9 @@ def predict(path: str, data: str) -> None:
     from perceptron_tui.tui.files.predictions import write_predictions
 
     with Meter("reading") as progress:
-        if not isinstance(run := opening.read_file(path, progress), Run):
+        if not isinstance(run := loading.read_file(path, progress), Run):
             raise InputError(f"{path} is not a saved run; predict takes the run first, then the data")
-        table = opening.read_data(data, progress).table
+        table = loading.read_data(data, progress).table
     if unjudged := write_predictions(table, run.data, run.predict, sys.stdout.buffer):
         note(
             f"{counted(unjudged, 'row')} could not be judged, for a missing or unknown value; predicted is empty there"
@@ -85,7 +85,7 @@ def _open(request: Request, save: str | None, vary: str) -> Run:
         if not any(word in vary for word in (name, *takers)):
             raise InputError(f"--{name} needs --rule {' or '.join(takers)}")
     with Meter("reading") as progress:
-        run = opening.open_run(request, progress)
+        run = loading.open_run(request, progress)
     if not len(run.problem.x):
         raise InputError(f"{run.data.name} has no points to train on; add some in the app")
     run.prepare()

@@ -9,16 +9,16 @@ from perceptron_tui.model.learning.trainer import Limits
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import next_rate
 from perceptron_tui.tui.files.request import random_seed
-from perceptron_tui.tui.screens.errands import Errands
+from perceptron_tui.tui.screens.dialog_flows import DialogFlows
 from perceptron_tui.tui.screens.jobs import Jobs
 from perceptron_tui.tui.screens.palette import Palette
 from perceptron_tui.tui.state.session import Session
 from perceptron_tui.tui.state.view import middle_of
 from perceptron_tui.tui.terminal.app import TerminalApp
-from perceptron_tui.tui.terminal.screen import PatientScreen
+from perceptron_tui.tui.terminal.screen import FrameScreen
 
 
-class Controls(PatientScreen[None], inherit_bindings=False):
+class Controls(FrameScreen[None], inherit_bindings=False):
     """The main screen, less its widgets. An action changes the session, and the screen is then drawn from that."""
 
     app = app_getter(TerminalApp)
@@ -27,7 +27,7 @@ class Controls(PatientScreen[None], inherit_bindings=False):
         super().__init__()
         self.session = session
         self.jobs = Jobs(self.app, session, self.redraw)
-        self.errands = Errands(self.app, session, self.jobs)
+        self.dialogs = DialogFlows(self.app, session, self.jobs)
 
     def redraw(self) -> None:
         raise NotImplementedError
@@ -148,8 +148,8 @@ class Controls(PatientScreen[None], inherit_bindings=False):
 
     # More
 
-    def action_ask(self, errand: str) -> None:
-        self.jobs.start(getattr(self.errands, errand))
+    def action_ask(self, dialog: str) -> None:
+        self.jobs.start(getattr(self.dialogs, dialog))
 
     def action_palette(self) -> None:
         self.session.player.pause()

@@ -10,7 +10,7 @@ from perceptron_tui.model.data.examples import EXAMPLES
 from perceptron_tui.model.errors import InputError, LabelQuestion
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.tui.files import paths
-from perceptron_tui.tui.files.opening import File
+from perceptron_tui.tui.files.loading import File
 from perceptron_tui.tui.screens.form import Field, Form, Texts
 from perceptron_tui.tui.screens.menu import Item, Menu
 from perceptron_tui.tui.text import fit, padded, width, wrap

@@ -54,8 +54,8 @@ class Form(Dialog[Result]):
     AUTO_FOCUS = "TextField, ChoiceField"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit", "Apply", key_display="Enter", priority=True),
-        Binding("down", "move(1)", "Next field", key_display="↓", priority=True),
-        Binding("up", "move(-1)", "Previous", key_display="↑", priority=True),
+        Binding("down", "move(1)", "Field", key_display="↑ ↓", priority=True),
+        Binding("up", "move(-1)", show=False, priority=True),
         Binding("tab", "move(1)", show=False),
         Binding("shift+tab", "move(-1)", show=False),
     ]
@@ -63,7 +63,7 @@ class Form(Dialog[Result]):
     def __init__(
         self, title: str, fields: Sequence[Field], read: Callable[[Texts], Result], above: str = "", error: str = ""
     ) -> None:
-        super().__init__(title)
+        super().__init__(title, small=len(fields) <= 3)
         self.fields = {field.name: field for field in fields}
         self.entries = {field.name: field.widget() for field in fields}
         self._read, self._above, self._first_error = read, above, error

@@ -15,15 +15,15 @@ from textual.worker import Worker, get_current_worker
 from perceptron_tui.model.learning import compiled
 from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.runs.run import Run
-from perceptron_tui.tui.state.findings import look_into
 from perceptron_tui.tui.state.session import Session
+from perceptron_tui.tui.state.verdicts import assess
 from perceptron_tui.tui.terminal.app import TerminalApp
 
 Result = TypeVar("Result")
 
 TURN = 0.03
 """Seconds of work between two looks at the keyboard."""
-PATIENCE = 0.2
+SLOW_AFTER = 0.2
 """Seconds after which a job shows its progress, and Esc stops it."""
 
 
@@ -37,7 +37,7 @@ class Job:
 
     @property
     def is_slow(self) -> bool:
-        return time.monotonic() - self.began > PATIENCE
+        return time.monotonic() - self.began > SLOW_AFTER
 
 
 class Jobs:
@@ -125,11 +125,11 @@ class Jobs:
             if session.player.playing:
                 await self._show_and_yield(session.player.wait)
 
-    def look_ahead(self) -> None:
+    def start_verdict_worker(self) -> None:
         """In the background, find the verdict that the screen lacks; and then compile its rule."""
         run, unit = self._session.run, self._session.view.unit
-        finding = self._session.findings.known(run, unit)
-        if finding and finding.complete:
+        assessment = self._session.verdicts.known(run, unit)
+        if assessment and assessment.complete:
             compiled.load_in_background(run.rule)
         elif self._asked != (run.problem, unit):
             self._asked = run.problem, unit
@@ -137,9 +137,9 @@ class Jobs:
 
     def _find(self, run: Run, unit: int) -> None:
         worker = get_current_worker()
-        for finding in look_into(run, unit, wanted=lambda: not worker.is_cancelled):
+        for assessment in assess(run, unit, wanted=lambda: not worker.is_cancelled):
             if worker.is_cancelled:
                 return
-            self._session.findings.record(run.problem, unit, finding)
+            self._session.verdicts.record(run.problem, unit, assessment)
             self._app.call_later(self._app.draw_soon, self._redraw)
             compiled.load_in_background(run.rule)

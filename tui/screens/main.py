@@ -59,7 +59,7 @@ class MainScreen(Controls):
         self.redraw()  # so that the first layout is the right one
         if self.session.question:
             request, question = self.session.question
-            self.jobs.start(partial(self.errands.columns, request, question.file, question))
+            self.jobs.start(partial(self.dialogs.columns, request, question.file, question))
 
     def redraw_soon(self) -> None:
         self.app.draw_soon(self.redraw)
@@ -86,7 +86,7 @@ class MainScreen(Controls):
         # Step holds the message, when it is in sight.
         self._message.update(message_lines(scene, self.app.size) if one_pane and scene.view.pane != "Step" else [])
         self._show_footer(one_pane)
-        self.app.after_frame(self.jobs.look_ahead)
+        self.app.after_frame(self.jobs.start_verdict_worker)
 
     # The footer
 

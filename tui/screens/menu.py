@@ -16,6 +16,7 @@ from perceptron_tui.tui.text import fit_name, padded, width
 from perceptron_tui.tui.widgets.fields import TextField
 
 MOST_SHOWN = 100
+BESIDES_THE_LIST, TALLEST = 6, 24
 NAME_COLUMN, LONGEST_NAME = 24, 56
 
 
@@ -30,8 +31,8 @@ class Menu(Dialog[Result]):
     AUTO_FOCUS = "TextField"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "pick", "Pick", key_display="Enter", priority=True),
-        Binding("down", "list('cursor_down')", "Next", key_display="↓", priority=True),
-        Binding("up", "list('cursor_up')", "Previous", key_display="↑", priority=True),
+        Binding("down", "list('cursor_down')", "Choose", key_display="↑ ↓", priority=True),
+        Binding("up", "list('cursor_up')", show=False, priority=True),
         Binding("pagedown", "list('page_down')", show=False),
         Binding("pageup", "list('page_up')", show=False),
     ]
@@ -41,6 +42,7 @@ class Menu(Dialog[Result]):
         self.items, self.entry = items, entry
         self._list = OptionList(compact=True)
         self._list.can_focus = False
+        self._list.styles.max_height = min(max(self.app.size.height - BESIDES_THE_LIST, 1), TALLEST)
         self._found: list[Item[Result]] = []
         self._first, self._listed_for = first, ""
 

@@ -31,6 +31,8 @@ class OptionsDialog(Form[Chosen]):
         return rule if isinstance(rule, str) else self._run.settings.rule
 
     def applies(self, name: str) -> bool:
+        if name == "activation":
+            return RULES[self._rule].negative_target is None
         return name not in other_rules_settings(self._rule)
 
     def help_for(self, name: str) -> str:

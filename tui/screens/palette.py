@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import ClassVar
 
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 from textual.widgets import Input, LoadingIndicator
 
-from perceptron_tui.tui.terminal.screen import PatientScreen
+from perceptron_tui.tui.terminal.screen import FrameScreen
+from perceptron_tui.tui.widgets.key_bar import KeyBar
 
 THEME_NAMES = {"auto": "the terminal's own background", "dark": "dark", "light": "light"}
 
@@ -41,9 +45,15 @@ def _line(key: str, about: str) -> Content:
     return Content.assemble((f"{key:>5}  ", "bold"), about)
 
 
-class Palette(CommandPalette, PatientScreen[None]):
+class Palette(CommandPalette, FrameScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "escape", "Cancel", key_display="Esc")]
+
     def __init__(self) -> None:
         super().__init__([Commands], placeholder="type to find a command")
+
+    def compose(self) -> ComposeResult:
+        yield from super().compose()
+        yield KeyBar()
 
     def on_mount(self) -> None:
         """Nothing blinks or spins, so that nothing is sent while it waits."""

@@ -76,7 +76,7 @@ class ReplaceDialog(Dialog[bool]):
     ]
 
     def __init__(self, path: Path) -> None:
-        super().__init__("Replace it?")
+        super().__init__("Replace it?", small=True)
         self._path = path
 
     def compose_box(self) -> ComposeResult:

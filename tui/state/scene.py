@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from perceptron_tui.model.learning.counts import Step
 from perceptron_tui.model.learning.linear import Judgement, Linear
 from perceptron_tui.model.runs.run import Run
-from perceptron_tui.tui.state.findings import Finding
+from perceptron_tui.tui.state.verdicts import Assessment
 from perceptron_tui.tui.state.view import View
 from perceptron_tui.tui.text import Phrase
 
@@ -25,7 +25,7 @@ def _coming(run: Run) -> Step | None:
 class Scene:
     run: Run
     view: View
-    finding: Finding | None
+    assessment: Assessment | None
     message: Phrase
     ascii: bool
 
@@ -73,7 +73,7 @@ class Scene:
     def change(self) -> Linear:
         """By the last single step, or else since the latest epoch began."""
         run = self.run
-        return run.perceptron(run.state.weights - (run.taken.before if run.taken else run.state.opening), self.unit)
+        return run.perceptron(run.state.weights - (run.taken.before if run.taken else run.state.epoch_start), self.unit)
 
     @property
     def sides(self) -> tuple[str, str]:

@@ -9,13 +9,13 @@ from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.lessons.built_in import LESSONS
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.runs.timeline import Timeline
-from perceptron_tui.tui.files.opening import OpenQuestion
+from perceptron_tui.tui.files.loading import OpenQuestion
 from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.reports import wording
 from perceptron_tui.tui.state.course import Course
-from perceptron_tui.tui.state.findings import Findings
 from perceptron_tui.tui.state.player import Player, is_time_to_rest
 from perceptron_tui.tui.state.scene import Scene
+from perceptron_tui.tui.state.verdicts import Verdicts
 from perceptron_tui.tui.state.view import View
 from perceptron_tui.tui.text import Ink, Phrase
 
@@ -24,7 +24,7 @@ class Session:
     def __init__(self, run: Run, given: Mapping[str, Any]) -> None:
         self.timeline = Timeline(run)
         self.view = View.of(run)
-        self.findings = Findings()
+        self.verdicts = Verdicts()
         self.player = Player()
         self.course: Course | None = None
         self.given = dict(given)
@@ -48,7 +48,7 @@ class Session:
         run, message = self.run, self.message
         if not message.text and run.diverging:
             message = Phrase(wording.divergence(run), Ink.BAD)
-        return Scene(run, replace(self.view), self.findings.known(run, self.view.unit), message, ascii)
+        return Scene(run, replace(self.view), self.verdicts.known(run, self.view.unit), message, ascii)
 
     def tell(self, text: str, ink: Ink = Ink.FOCUS) -> None:
         self.message = Phrase(text, ink)

@@ -23,7 +23,7 @@ from textual.strip import Strip
 from perceptron_tui.model.words import printable
 from perceptron_tui.tui.terminal.capabilities import Capabilities
 from perceptron_tui.tui.terminal.cells import CellDiff
-from perceptron_tui.tui.terminal.screen import PatientScreen
+from perceptron_tui.tui.terminal.screen import FrameScreen
 
 Input = events.InputEvent | events.Paste
 Callback = Callable[[], None]
@@ -150,8 +150,8 @@ class TerminalApp(App[None], inherit_bindings=False):
     # Output
 
     @property
-    def _visible_screens(self) -> list[PatientScreen[Any]]:
-        return [screen for screen in self.screen_stack if isinstance(screen, PatientScreen) and screen.is_current]
+    def _visible_screens(self) -> list[FrameScreen[Any]]:
+        return [screen for screen in self.screen_stack if isinstance(screen, FrameScreen) and screen.is_current]
 
     async def _lay_out(self) -> None:
         """Bring the widgets up to date. A layout may resize one, which may mount another, and so on."""

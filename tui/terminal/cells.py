@@ -7,7 +7,7 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from rich.cells import get_character_cell_size
+from rich.cells import cell_len, get_character_cell_size
 from rich.color import ColorSystem
 from rich.style import Style
 from textual.geometry import Size
@@ -134,7 +134,8 @@ def _cells(text: str, ascii: bool) -> tuple[str, ...]:
             cells += [first] if width == 1 else [first, "?" if ascii else ""]
         elif cells and not ascii and unicodedata.category(character).startswith("M"):  # an accent, or the like
             cells[-1 if cells[-1] else -2] += character
-    return tuple(cells)
+    count = cell_len(text)  # where several characters make one sign, the layout counted fewer cells
+    return (*cells, *" " * (count - len(cells)))[:count]
 
 
 def _in_ascii(character: str) -> str:
@@ -148,14 +149,14 @@ def _in_ascii(character: str) -> str:
 def _pen(style: Style | None, colours: int) -> Pen:
     if not style:
         return PLAIN
+    painted = style.bgcolor if style.bgcolor and not style.bgcolor.is_default else None
+    if painted and colours < 256:  # there the terminal's background stays, and reverse video marks what was painted
+        style, painted = style + Style(reverse=not style.reverse), None
     codes = [code for name, code in ATTRIBUTES.items() if getattr(style, name)]
-    background: tuple[str, ...] = ()
-    if colours:
-        system = ColorSystem.EIGHT_BIT if colours == 256 else ColorSystem.STANDARD
-        if style.color and not style.color.is_default:
-            codes += style.color.downgrade(system).get_ansi_codes()
-        if style.bgcolor and not style.bgcolor.is_default:
-            background = style.bgcolor.downgrade(system).get_ansi_codes(foreground=False)
+    system = ColorSystem.EIGHT_BIT if colours == 256 else ColorSystem.STANDARD
+    if colours and style.color and not style.color.is_default:
+        codes += style.color.downgrade(system).get_ansi_codes()
+    background = painted.downgrade(system).get_ansi_codes(foreground=False) if painted else ()
     code = f"\x1b[{';'.join(['0', *codes, *background])}m"
     shows_on_space = style.reverse or style.underline or style.strike
     return _shared(Pen(code, code if shows_on_space else ";".join(background)))

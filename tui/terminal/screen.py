@@ -8,7 +8,7 @@ from textual.screen import Screen
 Result = TypeVar("Result")
 
 
-class PatientScreen(Screen[Result], inherit_bindings=False):
+class FrameScreen(Screen[Result], inherit_bindings=False):
     """Textual renders after each step of a layout, which for a dialog opening is over ten times."""
 
     wants_render = False

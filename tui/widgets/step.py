@@ -57,15 +57,15 @@ def _height(scene: Scene, screen: Size) -> int:
 
 
 def _verdict(scene: Scene, room: int) -> Line:
-    run, finding = scene.run, scene.finding
-    if not finding or not len(run.problem.y):
+    run, assessment = scene.run, scene.assessment
+    if not assessment or not len(run.problem.y):
         return []
-    verdict, more = finding.verdict, []
+    verdict, more = assessment.verdict, []
     if verdict.separable is False:
         if not scene.judged.total:
             more.append("some lie right on it")
-        if finding.advice:
-            more.append(advice_words(run.settings, finding.advice))
+        if assessment.advice:
+            more.append(advice_words(run.settings, assessment.advice))
         count = len(verdict.witnesses)
         more.append(PROOF if count <= MOST_WITNESSES else f"{count} points prove it")
     words = [*verdict_words(run, scene.unit, verdict), *more]

@@ -44,13 +44,14 @@ def draw(scene: Scene, case: Case, written: Sum, room: int) -> list[Line]:
                 Phrase(f" ─{joint}", Ink.FAINT),
             ]
         )
-    updates_at = length(lines[1]) + OUTPUT_ROOM
-    lines[1 + _middle(len(links))] += _output(scene, case, written)
+    output = _output(scene, case, written)
+    updates_at = length(lines[1]) + max(OUTPUT_ROOM, length(output) + 2)
+    lines[1 + _middle(len(links))] += output
 
     updates = _updates(scene, case, written)
     if updates and updates_at + max(len(update.text) for update in updates) <= room:
         for line, update in zip(lines, updates, strict=False):
-            line += [Phrase(" " * max(updates_at - length(line), 1)), update]
+            line += [Phrase(" " * (updates_at - length(line))), update]
     return lines
 
 

@@ -1,8 +1,8 @@
 """One point's arithmetic in words: the sum, the guess, the error, and what became of the weights."""
 
-from perceptron_tui.model.learning.answers import Standing
+from perceptron_tui.model.learning.answers import KeptStatus
 from perceptron_tui.model.learning.neuron import fires, is_wrong, output
-from perceptron_tui.model.learning.rules import Working
+from perceptron_tui.model.learning.rules import StepNumbers
 from perceptron_tui.model.words import rounded
 from perceptron_tui.tui.state.scene import Scene
 from perceptron_tui.tui.text import Ink, Line, Phrase, hint, length, width
@@ -32,7 +32,7 @@ def draw(scene: Scene, room: int, height: int) -> list[Line]:
     else:
         lines = [[title, Phrase(text)], [*ending, Phrase(" · "), *outcome]]
     if explain := scene.run.rule.answer.explain:
-        lines.append([Phrase(explain(_standing(scene)), Ink.GOOD)])
+        lines.append([Phrase(explain(_kept_status(scene)), Ink.GOOD)])
 
     spare = height - len(lines)
     if spare < NEURON_ROWS or room < NEURON_WIDTH:
@@ -79,7 +79,7 @@ def _outcome(scene: Scene, case: Case, written: Sum, room: int) -> Line:
             offer += ", and learns from it" if run.rule.loss else ", and learns from it if the guess is wrong"
         return [units, hint("s", "s"), hint(offer, "s", Ink.FAINT)]
 
-    why = run.rule.explain(Working(float(written.total), output(case.positive, knobs), case.error, knobs.margin))
+    why = run.rule.explain(StepNumbers(float(written.total), output(case.positive, knobs), case.error, knobs.margin))
     if not case.error and not run.rule.loss:
         return [units, Phrase(f"{why}, so error 0 and the weights stay", Ink.GOOD)]
     line = [units, Phrase(why, Ink.BAD)]
@@ -105,10 +105,10 @@ def _moved(case: Case, written: Sum, room: int) -> str:
     return text
 
 
-def _standing(scene: Scene) -> Standing:
+def _kept_status(scene: Scene) -> KeptStatus:
     run, unit = scene.run, scene.unit
     assert scene.working
-    return Standing(
+    return KeptStatus(
         steps=run.state.steps_of(unit),
         just_stepped=run.taken is not None,
         are_same=bool((scene.answer.scaled == scene.working.scaled).all()),

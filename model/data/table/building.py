@@ -80,7 +80,11 @@ def _assign(
     for index in chosen or range(len(table.names)):
         if index == label:
             continue
-        if reason := "ignored" if index in ignored else "" if chosen else why_no_input(read(index)):
+        if index in ignored:
+            reason = "ignored"
+        else:
+            reason = "" if chosen else why_no_input(read(index))
+        if reason:
             unused.setdefault(reason, []).append(table.names[index])
         else:
             columns.append(read(index))

@@ -106,7 +106,8 @@ def find_heading(text: bytes, dialect: Dialect, rows: Sequence[Row], width: int)
     below = rows[len(above) :]
     if headers:
         best = max(headers, key=sample.merit)
-        units = [row for row in above[above.index(best) + 1 :][:1] if sample.is_units(row)]
+        following = above[above.index(best) + 1 :]
+        units = following[:1] if following and sample.is_units(following[0]) else []
         passed = _titles(above[: above.index(best)]) + tuple(f"line {row.line} (units)" for row in units)
         names = [best.cells[0].lstrip("#") or best.cells[0], *best.cells[1:width]]
         return Heading(tuple(names), (units or [best])[0].end, passed)

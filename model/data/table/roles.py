@@ -84,7 +84,7 @@ def guess_label(table: Table, offered: Sequence[int], inputs: Set[int], read: Ca
         return few[0]
     if count == 1 and not repeating:
         return last.index
-    cause = "has only one class" if count == 1 else f"has over {FEW} values" if count else "is empty or an id"
+    cause = {0: "is empty or an id", 1: "has only one class"}.get(count, f"has over {FEW} values")
     raise _question(table, f"the last column, {shortened(last.name)}, {cause}", few or columns)
 
 

@@ -12,30 +12,30 @@ from perceptron_tui.model.settings import Settings
 
 
 @dataclass(frozen=True)
-class Finding:
+class Assessment:
     verdict: Verdict = field(default_factory=Verdict)
     advice: Settings | None = None
     complete: bool = True
 
 
-class Findings:
+class Verdicts:
     def __init__(self) -> None:
-        self._known: WeakKeyDictionary[Problem, dict[int, Finding]] = WeakKeyDictionary()
+        self._known: WeakKeyDictionary[Problem, dict[int, Assessment]] = WeakKeyDictionary()
 
-    def known(self, run: Run, unit: int) -> Finding | None:
+    def known(self, run: Run, unit: int) -> Assessment | None:
         return self._known.get(run.problem, {}).get(unit)
 
-    def record(self, problem: Problem, unit: int, finding: Finding) -> None:
-        self._known.setdefault(problem, {})[unit] = finding
+    def record(self, problem: Problem, unit: int, assessment: Assessment) -> None:
+        self._known.setdefault(problem, {})[unit] = assessment
 
 
-def look_into(run: Run, unit: int, wanted: Callable[[], bool]) -> Iterator[Finding]:
+def assess(run: Run, unit: int, wanted: Callable[[], bool]) -> Iterator[Assessment]:
     """The verdict, and then the advice. It gives up as soon as `wanted` says no."""
     problem, settings = run.problem, run.settings
     try:
         verdict = separability.decide(problem.x, problem.y == problem.positive(unit), settings.bias, wanted=wanted)
-        yield Finding(verdict, complete=verdict.separable is not False)
+        yield Assessment(verdict, complete=verdict.separable is not False)
         if verdict.separable is False:
-            yield Finding(verdict, separability.advice(problem, settings, unit, wanted))
+            yield Assessment(verdict, separability.advice(problem, settings, unit, wanted))
     except MemoryError:
-        yield Finding()
+        yield Assessment()

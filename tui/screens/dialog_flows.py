@@ -10,8 +10,8 @@ from perceptron_tui.model.lessons.built_in import LESSONS
 from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import TABLE_DEFAULTS
-from perceptron_tui.tui.files import opening, storage
-from perceptron_tui.tui.files.opening import File
+from perceptron_tui.tui.files import loading, storage
+from perceptron_tui.tui.files.loading import File
 from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.screens import numbers, saving
 from perceptron_tui.tui.screens.data import Columns, DataMenu, columns_dialog
@@ -27,7 +27,7 @@ from perceptron_tui.tui.text import Ink
 from perceptron_tui.tui.widgets.fields import TextField
 
 
-class Errands:
+class DialogFlows:
     def __init__(self, app: TerminalApp, session: Session, jobs: Jobs) -> None:
         self._app, self._session, self._jobs = app, session, jobs
 
@@ -108,7 +108,7 @@ class Errands:
         if wanted.choices is None:
             self._show(await self._open(self._request(wanted.name), None))
             return
-        file = await self._jobs.on_thread("reading", partial(opening.read_file, wanted.name))
+        file = await self._jobs.on_thread("reading", partial(loading.read_file, wanted.name))
         if isinstance(file, Run):
             await self._jobs.prepare(file)
             self._show(file)
@@ -135,7 +135,7 @@ class Errands:
 
     async def _open(self, request: Request, file: File | None) -> Run:
         def read(progress: Progress) -> Run:
-            run = opening.open_run(request, progress, file)
+            run = loading.open_run(request, progress, file)
             run.prepare()
             return run
 
