@@ -95,7 +95,8 @@ class Run:
 
     def perceptron(self, weights: Floats, unit: int) -> Linear:
         """One row of some weights of this run, such as `reported` or those before a step."""
-        return Linear(self._tidied(weights[unit]), self.in_data_units(weights)[unit], self.settings.bias)
+        tidied = self._tidied(weights)
+        return Linear(tidied[unit], self.problem.pipeline.to_data_units(tidied)[unit], self.settings.bias)
 
     def _tidied(self, weights: Floats) -> Floats:
         """With 0 for a weight that is only what rounding left when updates cancelled."""

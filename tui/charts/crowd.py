@@ -1,7 +1,7 @@
 """Points as characters. A cell may hold thousands, so its shape tells their mix."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -66,7 +66,11 @@ class Crowd:
         shapes = RIGHT[mix[rows, columns]].tobytes().decode("utf-32-le")
         return cls(cells, total, mix, chart.layer(*chart.centres(columns, rows), shapes))
 
-    @property
+    @cached_property
+    def _mixes(self) -> set[int]:
+        return set(np.unique(self.mix[self.total > 0]).tolist())
+
+    @cached_property
     def dense(self) -> bool:
         return bool(np.count_nonzero(self.total) > 0.4 * self.total.size)
 
@@ -97,7 +101,7 @@ class Crowd:
 
     def legend(self, chart: Chart) -> Line:
         """For those of the mixed marks that are on the chart."""
-        present, legend = set(np.unique(self.mix[self.total > 0]).tolist()), []
+        present, legend = self._mixes, []
         even = [mark for mark in "#%" if EVEN in present and (chart.area.cells & CODE == ord(mark)).any()]
         if even:
             legend.append(Phrase(f"{' '.join(even)} both"))

@@ -89,12 +89,12 @@ def _draw_curves(raster: Raster, scene: Scene) -> str:
         uprights.append((run.epoch, Ink.FOCUS, "@"))
     for epoch, ink, _ in uprights:
         chart.draw([epoch, epoch], [0, top], ink, "│")
-    for series, (epochs, values) in curves.items():
-        if series == LOSS and len(values):
-            scale = round_step(max(float(values.max()), 1e-30))
-            values = values * (top / scale)
-            remark = f"top: loss {rounded(scale)}"
-        chart.draw(epochs, values, series.ink, series.marker)
+    if LOSS in curves and run.history.epochs:
+        epochs, losses = curves[LOSS]
+        scale = round_step(max(float(losses.max()), 1e-30))
+        curves[LOSS] = epochs, losses * (top / scale)
+        remark = f"top: loss {rounded(scale)}"
+    chart.draw_curves([(epochs, values, series.ink, series.marker) for series, (epochs, values) in curves.items()])
     for epoch, ink, label in uprights:
         chart.area.put(chart.cell(epoch, top)[0], 0, label, ink)
     return "r: rate changed" if changes and not remark else remark

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import plotext
@@ -19,6 +19,15 @@ Numbers = Sequence[float] | Floats
 DOTS = "braille"
 
 plotext.terminal.limit(False, False)
+
+
+class Stroke(NamedTuple):
+    """Points as shares of the axes, packed so that they can be a cache's key."""
+
+    xs: bytes
+    ys: bytes
+    marker: str
+    joined: bool
 
 
 def _figure(width: int, height: int, x_ticks: Ticks = (), y_ticks: Ticks = ()) -> Any:
@@ -48,10 +57,13 @@ def _frame(width: int, height: int, x_ticks: Ticks, y_ticks: Ticks) -> Cells:
 
 
 @lru_cache(maxsize=64)
-def _layer(width: int, height: int, xs: bytes, ys: bytes, marker: str, joined: bool) -> Cells:
+def _layer(width: int, height: int, strokes: tuple[Stroke, ...]) -> Cells:
     figure = _figure(width, height)
-    markers = marker if marker == DOTS or len(marker) == 1 else list(map(_marker, marker))
-    figure.draw(figure.signal(np.frombuffer(xs).tolist(), np.frombuffer(ys).tolist(), marker=markers).lines(joined))
+    for xs, ys, marker, joined in strokes:
+        markers = marker if marker == DOTS or len(marker) == 1 else list(map(_marker, marker))
+        signal = figure.signal(np.frombuffer(xs).tolist(), np.frombuffer(ys).tolist(), marker=markers).lines(joined)
+        signal._get_unique_pixels = list  # plotext would visit each point for its colour, and these have none
+        figure.draw(signal)
     return _build(figure, width, height)
 
 
@@ -90,8 +102,25 @@ class Chart:
         """`marker` is DOTS, one character for all points, or a character for each."""
         if not len(xs):
             return np.full(self.area.cells.shape, SPACE, np.uint32)
-        shares = [(np.asarray(vs, float) - span.low) / span.width for vs, span in ((xs, self.across), (ys, self.up))]
-        return _layer(self.area.width, self.area.height, *(s.clip(0, 1).tobytes() for s in shares), marker, joined)
+        return _layer(self.area.width, self.area.height, (self._stroke(xs, ys, marker, joined),))
+
+    def _stroke(self, xs: Numbers, ys: Numbers, marker: str, joined: bool) -> Stroke:
+        across = (np.asarray(xs, float) - self.across.low) / self.across.width
+        up = (np.asarray(ys, float) - self.up.low) / self.up.width
+        return Stroke(across.clip(0, 1).tobytes(), up.clip(0, 1).tobytes(), marker, joined)
+
+    def draw_curves(self, curves: Sequence[tuple[Numbers, Numbers, Ink, str]]) -> None:
+        """As one layer, which is quicker where all change together. Each has its own marker, and DOTS comes last."""
+        curves = [curve for curve in curves if len(curve[0])]
+        if not curves:
+            return
+        strokes = tuple(self._stroke(xs, ys, marker, joined=True) for xs, ys, _, marker in curves)
+        layer = _layer(self.area.width, self.area.height, strokes)
+        inks = np.full(layer.shape, curves[-1][2], np.uint32)
+        for _, _, ink, marker in curves:
+            if marker != DOTS:
+                inks[layer == ord(marker)] = ink
+        self.area.lay(layer, inks)
 
     def draw(self, xs: Numbers, ys: Numbers, ink: Ink, marker: str = DOTS, joined: bool = True) -> None:
         if len(xs):

@@ -24,6 +24,7 @@ from perceptron_tui.model.words import printable
 from perceptron_tui.tui.terminal.capabilities import Capabilities
 from perceptron_tui.tui.terminal.cells import CellDiff
 from perceptron_tui.tui.terminal.screen import FrameScreen
+from perceptron_tui.tui.terminal.styles import RememberingStylesheet
 
 Input = events.InputEvent | events.Paste
 Callback = Callable[[], None]
@@ -43,6 +44,7 @@ class TerminalApp(App[None], inherit_bindings=False):
 
     def __init__(self, capabilities: Capabilities) -> None:
         super().__init__(driver_class=_driver_class(), ansi_color=True)
+        self.stylesheet = RememberingStylesheet(variables=self.get_css_variables())
         self.capabilities = capabilities
         self.animation_level = "none"
         self.at_rest = asyncio.Event()

@@ -26,6 +26,7 @@ class KeyStream:
     def __init__(self) -> None:
         self._held, self._held_is_bunched = b"", False
         self._decode = getincrementaldecoder("utf-8")("replace").decode
+        self._parser = XTermParser()  # for plain keys, which leave nothing pending in it
 
     @property
     def patience(self) -> float | None:
@@ -80,7 +81,7 @@ class KeyStream:
 
     def _typed(self, data: bytes) -> Iterable[Message]:
         text = self._decode(data)
-        return XTermParser().feed(text) if text else ()
+        return self._parser.feed(text) if text else ()
 
 
 def _named(sequence: bytes) -> list[Message]:

@@ -90,7 +90,7 @@ class ChoiceField(Select[str], inherit_bindings=False):
 
     def __init__(self, text: str, choices: Sequence[str]) -> None:
         options = [(Text(choice), choice) for choice in choices]
-        super().__init__(options, allow_blank=False, value=text, compact=True)
+        super().__init__(options, allow_blank=False, value=text)
         self.choices = choices
         self._typed = ""
 
