@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 STOCK := $(VENV)/stock
 LINKS := $(VENV)/typecheck/perceptron_tui
 
-.PHONY: run test lint check bench screenshot wheels
+.PHONY: run test lint check bench screenshot wheels lowest
 
 run: $(VENV)/.app
 	@$(BIN)/perceptron-tui $(ARGS)
@@ -37,6 +37,14 @@ wheels: $(VENV)/.dev
 		$(BIN)/uv pip compile -q pyproject.toml --only-binary :all: --python-version 3.11 \
 			--python-platform $$platform >/dev/null && echo "$$platform: wheels only" || exit 1; \
 	done
+
+# The tests again, on the lowest version of each library that pyproject.toml allows.
+lowest: $(VENV)/.dev
+	$(BIN)/pip install -q uv
+	$(PYTHON) -m venv --clear $(VENV)/lowest
+	$(BIN)/uv pip install -q --python $(VENV)/lowest/bin/python --resolution lowest-direct -r pyproject.toml --extra dev
+	$(VENV)/lowest/bin/pip install -q --no-deps -e .
+	$(VENV)/lowest/bin/pytest -q -n 2 $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

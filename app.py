@@ -9,7 +9,7 @@ from typing import NoReturn
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.words import printable
 from perceptron_tui.tui import PROGRAM
-from perceptron_tui.tui.cli.arguments import COMMANDS, parser_for, request_from
+from perceptron_tui.tui.cli.arguments import COMMANDS, choices_from, parser_for, request_from
 
 
 def run(words: Sequence[str]) -> int:
@@ -30,7 +30,7 @@ def run(words: Sequence[str]) -> int:
     from perceptron_tui.tui.cli import commands
 
     if command == "predict":
-        commands.predict(args.run, args.data)
+        commands.predict(args.run, args.data, choices_from(args), args.scores)
     else:
         limits = commands.limits(args.epochs, args.max_epochs, args.max_updates)
         if command == "train":

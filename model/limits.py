@@ -6,6 +6,9 @@ MAX_ROWS = 10_000_000
 MAX_INPUTS = 5_000
 MAX_CELLS = 200_000_000
 MAX_CLASSES = 100
+MAX_UNPACKED = 1 << 30
+"""Bytes in a zip or a spreadsheet."""
+MAX_JSON_BYTES = 1 << 28
 MAX_RUNS = 1_000_000
 MAX_VALUE = 1e100
 """The largest input or typed weight. It leaves room for every sum to stay finite."""

@@ -8,3 +8,8 @@ Progress = Callable[[float], None]
 
 def unwatched(share: float) -> None:
     """Progress that nobody follows."""
+
+
+def part_of(progress: Progress, start: float, end: float) -> Progress:
+    """For one stage of the work, which takes it from the share `start` to `end`."""
+    return lambda share: progress(start + (end - start) * share)

@@ -154,6 +154,7 @@ OPTIONS: Mapping[str, Option] = {f.name: f.metadata["option"] for f in fields(Se
 DEFAULTS: Mapping[str, Any] = {f.name: f.default for f in fields(Settings)}
 GENERATOR_SETTINGS = ("points", "noise", "target")
 TEXTBOOK: dict[str, Any] = {
+    "rule": "classic",
     "init": "zeros",
     "rate": 1.0,
     "activation": "step",
@@ -161,7 +162,7 @@ TEXTBOOK: dict[str, Any] = {
     "order": "given",
     "scale": "none",
 }
-TABLE_DEFAULTS = {"scale": "standard", "order": "shuffle"}
+TABLE_DEFAULTS: dict[str, Any] = {"scale": "standard", "order": "shuffle", "rule": "steady"}
 
 
 def other_rules_settings(rule: str) -> set[str]:

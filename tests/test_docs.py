@@ -13,7 +13,7 @@ from keyboard import App
 from perceptron_tui.model.learning.rules import RULES
 from perceptron_tui.tui import keys as bindings
 from perceptron_tui.tui.cli.arguments import COMMANDS, parser_for
-from perceptron_tui.tui.files import storage
+from perceptron_tui.tui.files import autosave
 from pty_driver import PROGRAM, Terminal
 
 ROOT = Path(__file__).parent.parent
@@ -29,7 +29,7 @@ def files():
         Path(name).write_text("species,bill,mass\n" + rows)
     Path("wine.data").write_text(rows)
     Path("rows.gz").write_bytes(gzip.compress(rows.encode()))
-    storage.keep(App().press("t").run)
+    autosave.keep(App().press("t").run)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if SHOWN.search(page.read_text())], ids=lambda page: page.name)

@@ -6,7 +6,6 @@ import gc
 import os
 import signal
 import sys
-from dataclasses import replace
 from functools import partial
 from types import ModuleType
 from typing import TYPE_CHECKING, NoReturn
@@ -14,11 +13,12 @@ from typing import TYPE_CHECKING, NoReturn
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.tui import PROGRAM
 from perceptron_tui.tui.cli.progress import Meter, note
-from perceptron_tui.tui.files import loading, storage
+from perceptron_tui.tui.files import loading
 from perceptron_tui.tui.files.loading import OpenQuestion
 from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.state.session import Session
 from perceptron_tui.tui.terminal import capabilities
+from perceptron_tui.tui.text import Ink
 
 if TYPE_CHECKING:
     from perceptron_tui.tui.app import PerceptronApp
@@ -37,13 +37,16 @@ def launch(request: Request, resume: bool, lesson: int | None, theme: str, ascii
 
 
 def open_session(request: Request, resume: bool, lesson: int | None) -> Session:
-    if resume:
-        if request.data:
-            raise InputError("--resume brings its own data, so it takes no DATA")
-        request = replace(request, data=str(storage.newest()))
+    if resume and request.data:
+        raise InputError("--resume brings its own data, so it takes no DATA")
+    if not (resume or lesson or capabilities.is_served()):
+        request = request.or_piped()
     try:
         with Meter("reading") as progress:
-            session = Session(loading.open_run(request, progress), request.given)
+            run, remark = loading.resume(request, progress) if resume else (loading.open_run(request, progress), "")
+        session = Session(run, request.given)
+        if remark:
+            session.tell(remark, Ink.BAD)
     except OpenQuestion as question:
         session = Session(loading.open_run(Request("empty")), request.given)
         session.question = request, question
@@ -64,8 +67,10 @@ async def _run_to_the_end(app: "PerceptronApp") -> NoReturn:
     except BaseException:
         sys.excepthook(*sys.exc_info())
         status = 1
+    shortfalls = app.session.autosave.finish()
     with contextlib.suppress(OSError):  # the terminal may be gone
-        _keep(app.session)
+        for shortfall in shortfalls:
+            note(f"{PROGRAM}: {shortfall}")
         sys.stdout.flush()
         sys.stderr.flush()
     os._exit(status)
@@ -83,11 +88,3 @@ def _make_way_for_keys() -> None:
     gc.set_threshold(10_000, 10, 1000)  # and many short pauses are better than a long one
     # Each call into plotext or numpy lets go of the GIL, and must get it back from the background at once.
     sys.setswitchinterval(0.00002)
-
-
-def _keep(session: Session) -> None:
-    try:
-        if session.worked:
-            storage.keep(session.own_run)
-    except (InputError, OSError) as error:
-        note(f"{PROGRAM}: the run was not kept for --resume: {error}")

@@ -2,18 +2,21 @@
 
 Write each point as a = ±[x, 1], signed by its class. A plane splits the points exactly when the origin lies outside
 the hull of the a, and the hull's distance from the origin is then the best margin. Non-negative least squares finds
-the nearest point of that hull. scipy's solver holds the GIL, so it only ever sees a small working set.
+the nearest point of that hull. scipy's solver holds the GIL, so it sees only a small working set; and a problem that
+needs a large one can be handed to another process.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_tui.model import streams
+from perceptron_tui.model.analysis.proof import proves_inseparable
 from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.data.features import column_range, standardised
+from perceptron_tui.model.data.features import Pipeline, column_range, standardised
 from perceptron_tui.model.data.problem import Problem
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning import compiled
@@ -21,9 +24,11 @@ from perceptron_tui.model.settings import Settings
 
 Rows = NDArray[np.intp]
 MAX_SUPPORT = 320
-"""Past this many points on the margin, one call to the solver would hold up the keys."""
+"""Where more points than this may lie on the margin, the problem is large: the solver would hold up the keys."""
 MAX_WORK = 6e9
 """Multiplications to spend on one problem, all its classes together: a few seconds."""
+LARGE_FACTOR = 20
+"""A large problem may take this many times more, since the solver does them far faster there."""
 MAX_ADVICE_CELLS = 2_000_000
 
 
@@ -38,10 +43,28 @@ class Verdict:
     """Training points that no plane splits, even by themselves."""
 
 
-def verdicts(problem: Problem, bias: bool, wanted: Callable[[], bool] = lambda: True) -> Iterator[Verdict]:
-    """One for each perceptron. Gives up as soon as `wanted` says no."""
+Wanted = Callable[[], bool]
+Elsewhere = Callable[[Callable[[], Verdict]], Verdict | None]
+"""Runs a search for the verdict on a large problem. The search can be pickled."""
+
+
+def always() -> bool:
+    return True
+
+
+def here(search: Callable[[], Verdict]) -> Verdict:
+    return search()
+
+
+def verdicts(problem: Problem, bias: bool) -> Iterator[Verdict]:
+    """One for each perceptron."""
     for unit in range(problem.units):
-        yield decide(problem.x, problem.y == problem.positive(unit), bias, MAX_WORK / problem.units, wanted)
+        yield _decide(_Points.of(problem, unit, bias), MAX_WORK / problem.units, always, here)
+
+
+def verdict_on(problem: Problem, unit: int, bias: bool, wanted: Wanted, elsewhere: Elsewhere) -> Verdict:
+    """Gives up as soon as `wanted` says no."""
+    return _decide(_Points.of(problem, unit, bias), MAX_WORK, wanted, elsewhere)
 
 
 def overall(each: list[Verdict]) -> bool | None:
@@ -51,9 +74,7 @@ def overall(each: list[Verdict]) -> bool | None:
     return None if None in answers else True
 
 
-def advice(
-    problem: Problem, settings: Settings, unit: int, wanted: Callable[[], bool] = lambda: True
-) -> Settings | None:
+def advice(problem: Problem, settings: Settings, unit: int, wanted: Wanted = always) -> Settings | None:
     """The least change of bias or features that was found to make the points separable."""
     extras: list[tuple[str, ...]] = [("products",), ("squares",), ("squares", "products")]
     if not settings.bias:
@@ -71,57 +92,72 @@ def advice(
             wider = Problem.of(problem.setup, trial)
         except InputError:
             continue
-        if decide(wider.x, wider.y == wider.positive(unit), True, MAX_WORK / 4, wanted).separable:
+        if _decide(_Points.of(wider, unit, True), MAX_WORK / 4, wanted, lambda search: None).separable:
             return trial
     return None
 
 
-def decide(
-    x: Floats,
-    positive: NDArray[np.bool_],
-    bias: bool,
-    work: float = MAX_WORK,
-    wanted: Callable[[], bool] = lambda: True,
-) -> Verdict:
-    if not len(x):
+def decide(x: Floats, positive: NDArray[np.bool_], bias: bool, wanted: Wanted = always) -> Verdict:
+    return _decide(_Points(x, positive, bias, x, Pipeline(())), MAX_WORK, wanted, here)
+
+
+def _decide(points: "_Points", work: float, wanted: Wanted, elsewhere: Elsewhere) -> Verdict:
+    if not len(points.x):
         return Verdict(True)
-    points = _Points(x, positive, bias)
-    verdict = points.search(work, wanted, rescale=False)
-    if verdict.separable is None and points.work < work:
-        # Shifting and stretching the inputs changes the margin but not the answer, and is far kinder to rounding.
-        verdict = points.search(work, wanted, rescale=True)
-    return verdict
+    if not points.is_large:
+        return points.verdict(work, wanted)
+    return elsewhere(partial(points.verdict, work * LARGE_FACTOR, always)) or Verdict()
 
 
 class _Points:
-    def __init__(self, x: Floats, positive: NDArray[np.bool_], bias: bool) -> None:
-        self.x, self.signs, self.bias, self.work = x, positive.view(np.int8) * np.int8(2) - np.int8(1), bias, 0.0
+    def __init__(self, x: Floats, positive: NDArray[np.bool_], bias: bool, raw: Floats, features: Pipeline) -> None:
+        """`raw` and `features` give `x` as it was before scaling, which rounds."""
+        self.x, self.signs, self.bias = x, positive.view(np.int8) * np.int8(2) - np.int8(1), bias
+        self.raw, self.features = raw, features
+        self.work = 0.0
+
+    @classmethod
+    def of(cls, problem: Problem, unit: int, bias: bool) -> "_Points":
+        return cls(problem.x, problem.y == problem.positive(unit), bias, problem.raw, Pipeline(problem.pipeline.sets))
+
+    @property
+    def is_large(self) -> bool:
+        return min(len(self.x), len(self.x.T)) > MAX_SUPPORT
 
     def signed(self, rows: Rows, x: Floats) -> Floats:
         signed: Floats = np.column_stack([x, np.full(len(rows), float(self.bias))]) * self.signs[rows, None]
         return signed
 
-    def search(self, work: float, wanted: Callable[[], bool], rescale: bool) -> Verdict:
+    def verdict(self, work: float, wanted: Wanted) -> Verdict:
+        verdict = self.search(work, wanted, rescale=False)
+        if verdict.separable is None:
+            # Shifting and stretching the inputs changes the margin but not the answer, and is far kinder to rounding.
+            verdict = self.search(work, wanted, rescale=True)
+        return verdict
+
+    def search(self, work: float, wanted: Wanted, rescale: bool) -> Verdict:
         n, d = self.x.shape
-        batch, splits, tried = min(32 + d // 2, 96), False, set()
+        batch = max(2 * d, 1000) if self.is_large else min(32 + d // 2, 96)
+        splits = False
+        tried: set[bytes] = set()
         working = np.unique(np.linspace(0, n - 1, 2 * batch).astype(np.intp))
-        while wanted() and self.work < work and (key := working.tobytes()) not in tried:
+        while wanted() and (key := working.tobytes()) not in tried:
+            self.work += 2 * n * (d + 8) + 6 * len(working) * d * min(len(working), d) + 1e6
+            if self.work > work and (tried or self.is_large):
+                break
             tried.add(key)
             x, centre, spread = self.x[working], np.zeros(d), np.ones(d)
             if rescale:
                 x, centre, spread = standardised(x, self.bias)
             a = self.signed(working, x)
             shares, distance = _nearest(a)
-            self.work += 2 * n * (d + 8) + 6 * a.size * min(a.shape) + 1e6
             support = working[shares > 0]
             if distance < 1e-9 and self.inseparable(support):
                 return Verdict(False, witnesses=tuple(support.tolist()))
-            if not 0 < len(support) <= MAX_SUPPORT:
-                if len(support):
-                    self.work += work  # too many to try again at another scale
+            if not len(support):
                 break
 
-            w = np.linalg.lstsq(a[shares > 0], np.ones(len(support)), rcond=1e-15)[0]
+            w = _plane_through(a[shares > 0])
             w[:-1] /= spread
             w[-1] -= w[:-1] @ centre
             sums = self.x @ w[:-1]
@@ -146,8 +182,18 @@ class _Points:
         return Verdict(True if splits else None)
 
     def inseparable(self, rows: Rows) -> bool:
-        """Seen at their own scale, so that a gap that is only small is not taken for none."""
-        return bool(len(rows)) and _nearest(self.signed(rows, standardised(self.x[rows], self.bias)[0]))[1] < 1e-12
+        if not len(rows):
+            return False
+        return proves_inseparable(self.features.apply(self.raw[rows]), self.signs[rows].astype(float), self.bias)
+
+
+def _plane_through(support: Floats) -> Floats:
+    """The shortest weights that give each of these points the sum 1."""
+    with compiled.importing_scipy:
+        from scipy.linalg import lstsq
+
+    weights: Floats = lstsq(support, np.ones(len(support)), cond=1e-15, lapack_driver="gelsy", check_finite=False)[0]
+    return weights
 
 
 def _nearest(a: Floats) -> tuple[Floats, float]:

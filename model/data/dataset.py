@@ -1,18 +1,20 @@
 """Labelled points, wherever they came from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from perceptron_tui.model.arrays import Floats, Labels
+import numpy as np
+
+from perceptron_tui.model.arrays import Floats, Indices, Labels
 from perceptron_tui.model.data.curve import Curve
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Raw rows `x` (C order, finite) and for each its class `y`, an index into `classes`.
+    """Raw rows `x` (C order) and for each its class `y`, an index into `classes`.
 
-    With two classes, `classes` is (negative, positive).
+    With two classes, `classes` is (negative, positive). `x` is finite, but for NaN in a cell that is to be filled.
     """
 
     name: str
@@ -28,3 +30,14 @@ class Dataset:
     """How a table's columns became the inputs, as JSON values, so that further rows are read alike."""
     target: Curve | None = None
     """The curve that labelled generated points."""
+    gaps: Mapping[str, int] = field(default_factory=dict)
+    """How many cells each column of the table lacked."""
+    filled: int = 0
+    """How many of those are in the rows that were kept."""
+    unused_rows: Indices = field(default_factory=lambda: np.zeros(0, np.intp))
+    """The table's rows that are not here, counted from 0."""
+
+    def number(self, row: int) -> int:
+        """As the table's rows are counted, from 1. Added points follow its last."""
+        rows_before = self.unused_rows - np.arange(len(self.unused_rows))
+        return row + int(np.searchsorted(rows_before, row, side="right")) + 1

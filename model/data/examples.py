@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,7 +76,7 @@ def example(name: str, settings: Settings, choices: Choices | None = None) -> Da
     if entry.csv:
         from perceptron_tui.model.data.table import make_dataset, parse_table
 
-        return make_dataset(parse_table(entry.csv.encode(), name), choices or Choices())
+        return make_dataset(replace(parse_table(entry.csv.encode(), name), read_as=()), choices or Choices())
     if entry.outputs:
         corners = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])
         return Dataset(name, ("x", "y"), ("0", "1"), corners, np.array(entry.outputs, np.int8))

@@ -29,6 +29,7 @@ class Source:
     digest: str = ""
     test: str = ""
     test_digest: str = ""
+    labels_digest: str = ""
 
     @property
     def built_in(self) -> bool:
@@ -109,6 +110,9 @@ class Problem:
             raw, y = raw.take(rows, axis=0), y[rows]
         if setup.held:
             test_raw, test_y = setup.held.x, setup.held.y
+        if data.filled or (setup.held and setup.held.filled):
+            medians = _medians(raw)
+            raw, test_raw = _filled(raw, medians), _filled(test_raw, medians)
         pipeline, x = Pipeline.fit(raw, settings)
         test_x = pipeline.apply(test_raw) if len(test_y) else x[:0]
         mass = linear.mass(x) + (linear.mass(test_x) if len(test_y) else 0)
@@ -164,11 +168,29 @@ class Problem:
     def positive(self, unit: int) -> int:
         return unit if self.units > 1 else 1
 
+    def filled(self, raw: Floats) -> Floats:
+        """Further rows, with the training rows' median in each gap."""
+        return _filled(raw, _medians(self.raw)) if np.isnan(raw).any() else raw
+
+    def number(self, index: int) -> int:
+        """What a training point is called: its row in the data, from 1."""
+        return self.data.number(self.row(index))
+
     def row(self, index: int) -> int:
         return index if self.rows is None else int(self.rows[index])
 
     def with_edit(self, edit: Edit) -> Setup:
         return replace(self.setup, edits=(*self.setup.edits, edit))
+
+
+def _medians(raw: Floats) -> Floats:
+    """Of what each column has; 0 for one that has nothing."""
+    known = (column[~np.isnan(column)] for column in raw.T)
+    return np.array([np.median(values) if len(values) else 0.0 for values in known])
+
+
+def _filled(raw: Floats, medians: Floats) -> Floats:
+    return np.where(np.isnan(raw), medians, raw)
 
 
 def _edited(data: Dataset, edits: tuple[Edit, ...]) -> tuple[Floats, Labels, NDArray[np.bool_]]:

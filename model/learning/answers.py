@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
-from perceptron_tui.model.learning.columns import SCORE, STEPS
+from perceptron_tui.model.learning.columns import CONVERGED, SCORE, STEPS
 from perceptron_tui.model.learning.judging import count_wrong
 from perceptron_tui.model.learning.neuron import add
 from perceptron_tui.model.learning.tuples import Knobs, Points, Unit
@@ -30,6 +30,7 @@ class KeptStatus(NamedTuple):
 
     steps: int
     just_stepped: bool
+    has_converged: bool
     are_same: bool
     kept_wrong: int
     working_wrong: Callable[[], int]
@@ -107,6 +108,17 @@ def explain_mean(status: KeptStatus) -> str:
     return text
 
 
+def mean_until_converged(unit: Unit, answer: Floats) -> None:
+    if unit.tally[CONVERGED]:
+        last_weights(unit, answer)
+    else:
+        mean_weights(unit, answer)
+
+
+def explain_steady(status: KeptStatus) -> str:
+    return "it has converged, so kept = the working weights" if status.has_converged else explain_mean(status)
+
+
 @dataclass(frozen=True)
 class Answer:
     write: Callable[[Unit, Floats], None]
@@ -129,3 +141,4 @@ class Answer:
 LAST = Answer(last_weights)
 POCKET = Answer(pocket_weights, remember_best, begin_pocket, explain_pocket, starts_as_weights=True, rescans=True)
 AVERAGE = Answer(mean_weights, remember_for_mean, explain=explain_mean)
+STEADY = Answer(mean_until_converged, remember_for_mean, explain=explain_steady)

@@ -61,7 +61,7 @@ def judge_for(work: float) -> Judge:
 
 
 def prepare(rule: Rule, work: float) -> None:
-    """Compile now, if a pass over the points is so much work that nothing can be shown without."""
+    """Compile now, if the work is too much for plain Python."""
     if work > PLAIN_WORK:
         load(rule)
 

@@ -68,7 +68,12 @@ def compile_judge() -> Any:
 def _compile(function: Callable[..., Any], name: str, signature: tuple[Any, ...]) -> Any:
     function.__qualname__ = f"{name}_{VERSION:08x}"  # names its files in the cache
     try:
-        compiled = numba.njit(signature, cache=True, nogil=True, **OPTIONS)(function)
+        compiled = numba.njit(cache=True, nogil=True, **OPTIONS)(function)
+        try:
+            compiled.compile(signature)
+        except Exception:  # a damaged cache can raise anything
+            compiled.recompile()  # which empties it
+            compiled.compile(signature)
     except (RuntimeError, OSError):  # there is nowhere to write the cache
         compiled = numba.njit(signature, nogil=True, **OPTIONS)(function)
     # Checking the type of each member of each tuple would take longer than a small job, so the callers see to that.

@@ -91,6 +91,13 @@ class State(NamedTuple):
         values: list[float] = flat[3 * units * size + column :: columns.TALLY_WIDTH].tolist()
         return values
 
+    def on_other_points(self) -> "State":
+        """A copy that has not converged, whatever it had done on the points so far."""
+        tables = self.tables._replace(flat=np.array(self.flat))
+        for unit in range(self.units):
+            unit_of(tables, unit).tally[columns.CONVERGED] = 0
+        return self._replace(tables=tables)
+
     def answer(self, answer: Answer) -> Floats:
         """The weights that a rule with this kind of answer reports."""
         if not answer.is_kept_apart:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from math import exp, log1p
 from typing import TYPE_CHECKING, NamedTuple
 
-from perceptron_tui.model.learning.answers import AVERAGE, LAST, POCKET, Answer
+from perceptron_tui.model.learning.answers import AVERAGE, LAST, POCKET, STEADY, Answer
 from perceptron_tui.model.learning.neuron import activation, is_wrong, opposite, side_of, update, weighted_sum
 from perceptron_tui.model.learning.sums import ordered_sum
 from perceptron_tui.model.learning.tuples import Knobs
@@ -188,6 +188,7 @@ RULES = {
     "classic": Rule(classic, "updates on each mistake"),
     "pocket": Rule(classic, "keeps the weights with the fewest wrong", answer=POCKET),
     "averaged": Rule(classic, "answers with the mean of all its weights", answer=AVERAGE),
+    "steady": Rule(classic, "answers as averaged does, until it has converged", answer=STEADY),
     "margin": Rule(
         margin,
         "also updates on a right guess within the margin",

@@ -205,7 +205,7 @@ LESSONS = (
     Lesson(
         "Real flowers",
         "iris",
-        TABLE_DEFAULTS | {"test": 0.5, "seed": 3, "rate": 0.05},
+        TABLE_DEFAULTS | {"rule": "classic", "test": 0.5, "seed": 3, "rate": 0.05},
         (
             Task(
                 "These are real irises of two species, with four measurements each. Four inputs will not fit on a "

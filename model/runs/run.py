@@ -1,6 +1,5 @@
 """A run: a problem, its settings, and how far training has come. Every change gives a new run."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -131,8 +130,13 @@ class Run:
         guesses = (judged.guesses + lost_ties) % size
         return np.bincount(truth.astype(int) * size + guesses, minlength=size * size).reshape(size, size)
 
+    def sums(self, raw: Floats) -> Floats:
+        """For each raw row, a sum for each perceptron."""
+        x = self.problem.pipeline.apply(self.problem.filled(raw))
+        return np.column_stack([self.perceptron(self.reported, unit).sums(x) for unit in range(self.problem.units)])
+
     def predict(self, raw: Floats) -> Labels:
-        x = self.problem.pipeline.apply(raw)
+        x = self.problem.pipeline.apply(self.problem.filled(raw))
         return linear.judge(x, None, self.reported, self.method.knobs._replace(mass=linear.mass(x))).guesses
 
     # Training
@@ -142,7 +146,9 @@ class Run:
         compiled.prepare(self.rule, self.problem.pass_work)
 
     def train(self, epochs: int, updates: int = NO_LIMIT, until_converged: bool = False) -> "Run":
-        return deque(self.slices(Limits(epochs, updates, until_converged)), maxlen=1)[0]
+        for run in self.slices(Limits(epochs, updates, until_converged)):
+            compiled.prepare(self.rule, (run.epoch - self.epoch) * self.problem.pass_work)
+        return run
 
     def slices(self, limits: Limits) -> Iterator["Run"]:
         """The runs on the way to the first of the limits. There is at least one, and the last is the result."""

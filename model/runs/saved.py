@@ -4,9 +4,11 @@ import base64
 import hashlib
 import json
 import math
+import re
+import secrets
 import zlib
-from collections.abc import Callable
-from dataclasses import asdict, replace
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -23,21 +25,33 @@ from perceptron_tui.model.limits import MAX_CELLS, MAX_CLASSES, MAX_VALUE
 from perceptron_tui.model.runs.history import History, Log, RateChange
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import Settings, read
+from perceptron_tui.model.words import counted, printable
 
 FORMAT = "perceptron-tui run"
-VERSION = 1
+VERSION = 2
 Fetch = Callable[[Source, Settings], Setup]
 """Gets the rows of a run that was saved without them."""
+CHUNK = 3 << 16
+CHECKSUM_STYLE: dict[str, Any] = {"sort_keys": True, "separators": (",", ":")}
+
+
+@dataclass(frozen=True)
+class _LongText:
+    """In pieces, since `json` and `base64` hold the GIL, and a copy is written while keys are being pressed."""
+
+    pieces: list[bytes]
 
 
 def dumps(run: Run, with_rows: bool = True) -> bytes:
     setup, taken = run.problem.setup, run.taken
+    edits = f", {counted(len(setup.edits), 'edit')}" if setup.edits else ""
     document = {
         "format": FORMAT,
         "version": VERSION,
+        "about": f"{run.data.name}, epoch {run.epoch}{edits}",
         "settings": asdict(run.settings),
         "source": asdict(setup.source),
-        "edits": [asdict(edit) for edit in setup.edits],
+        "edits": [vars(edit) for edit in setup.edits],
         "epoch": run.epoch,
         "place": run.state.place,
         "rates": run.history.rates,
@@ -48,12 +62,44 @@ def dumps(run: Run, with_rows: bool = True) -> bytes:
         "data": _pack_data(setup.data) if with_rows else None,
         "test_data": _pack_data(setup.held) if with_rows and setup.held else None,
     }
-    return json.dumps(document | {"checksum": checksum(document)}, allow_nan=False).encode() + b"\n"
+    return b"".join([*_as_json(document | {"checksum": checksum(document)}, allow_nan=False), b"\n"])
 
 
 def checksum(document: dict[str, Any]) -> str:
-    content = {key: value for key, value in document.items() if key != "checksum"}
-    return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+    digest = hashlib.sha256()
+    for piece in _as_json({key: value for key, value in document.items() if key != "checksum"}, **CHECKSUM_STYLE):
+        digest.update(piece)
+    return digest.hexdigest()
+
+
+def _as_json(document: dict[str, Any], **style: Any) -> Iterator[bytes]:
+    stand_in, long_texts = secrets.token_hex(16), []
+
+    def put_aside(text: _LongText) -> str:
+        long_texts.append(text)
+        return stand_in
+
+    first, *rest = json.dumps(document, default=put_aside, **style).encode().split(stand_in.encode())
+    yield first
+    for text, following in zip(long_texts, rest, strict=True):
+        yield from text.pieces
+        yield following
+
+
+def is_saved_run(content: bytes) -> bool:
+    """Or meant to be one, rather than JSON records."""
+    if not re.match(rb'(\xef\xbb\xbf)?\s*\{\s*("|$)', content[:200]):
+        return False
+    return f'{{"format": "{FORMAT}"'.encode().startswith(content[:32].strip()[:31]) or f'"{FORMAT}"'.encode() in content
+
+
+def about(start: bytes) -> str:
+    """A few words on a saved run, from its first bytes. Version 1 has only its data's name there."""
+    found = re.search(rb'"(?:about|data)": ("(?:[^"\\]|\\.)*")', start)
+    try:
+        return printable(json.loads(found[1]).rpartition("/")[2]) if found else "damaged"
+    except ValueError:
+        return "damaged"
 
 
 def loads(content: bytes, name: str, fetch: Fetch | None = None) -> Run:
@@ -66,14 +112,16 @@ def loads(content: bytes, name: str, fetch: Fetch | None = None) -> Run:
     version = document.get("version")
     if isinstance(version, int) and version > VERSION:
         raise InputError(f"{name} is version {version}, newer than the {VERSION} known here; upgrade perceptron-tui")
-    if version != VERSION or document.get("checksum") != checksum(document):
+    if version not in (1, VERSION) or document.get("checksum") != checksum(document):
         raise InputError(f"{name} is damaged: its content does not match its checksum")
 
     fetching = False
     try:
+        if version == 1:
+            document["source"]["choices"]["edition"] = 1  # all else that version 2 added has a default that fits
         settings = Settings(**document["settings"])
         source = Source(**document["source"] | {"choices": Choices(**document["source"]["choices"])})
-        texts = source.data, source.digest, source.test, source.test_digest, *vars(source.choices).values()
+        texts = source.data, source.digest, source.test, source.test_digest, source.labels_digest
         _require(all(isinstance(text, str) for text in texts))
         if document["data"] is None and fetch:
             fetching = True
@@ -123,15 +171,19 @@ def _edits(entries: list[dict[str, Any]], data: Dataset) -> tuple[Edit, ...]:
 
 
 def _pack_data(data: Dataset) -> dict[str, Any]:
-    return vars(data) | {"x": _pack(data.x), "y": _pack(data.y), "target": data.target and data.target.text}
+    arrays = {"x": _pack(data.x), "y": _pack(data.y), "unused_rows": _pack(data.unused_rows.astype(float))}
+    return vars(data) | arrays | {"target": data.target and data.target.text}
 
 
 def _unpack_data(entry: dict[str, Any]) -> Dataset:
     inputs, classes = tuple(entry["inputs"]), tuple(entry["classes"])
-    x = _unpack(entry["x"], (None, len(inputs)), MAX_VALUE)
+    x = _unpack(entry["x"], (None, len(inputs)), MAX_VALUE, gaps=bool(entry.get("filled")))
     y = _unpack(entry["y"], (len(x),), len(classes) - 1, "i1")
     target = Curve.parse(entry["target"]) if entry["target"] else None
     data = replace(Dataset(**entry), inputs=inputs, classes=classes, x=x, y=y, target=target)
+    if "unused_rows" in entry:
+        data = replace(data, unused_rows=_unpack(entry["unused_rows"], (None,), MAX_CELLS).astype(np.intp))
+    _require(all(type(count) is int for count in (data.filled, *data.gaps.values())))
     _require(bool(inputs) and 2 <= len(classes) <= MAX_CLASSES and y.min(initial=0) >= 0 and type(data.skipped) is int)
     _require(all(isinstance(text, str) for text in (*inputs, *classes, data.name, data.label, data.note)))
     _require(data.schema is None or isinstance(data.schema, dict))
@@ -143,18 +195,21 @@ def _pack(values: NDArray[Any]) -> dict[str, Any]:
     stored = np.ascontiguousarray(values, values.dtype.newbyteorder("<")).ravel().view(np.uint8)
     sample = stored[-65_536:].data
     worthwhile = len(zlib.compress(sample, 1)) < len(sample) / 4
-    return {"shape": values.shape, "zlib": base64.b64encode(zlib.compress(stored.data, int(worthwhile))).decode()}
+    packed = memoryview(zlib.compress(stored.data, int(worthwhile)))
+    pieces = [base64.b64encode(packed[start : start + CHUNK]) for start in range(0, len(packed), CHUNK)]
+    return {"shape": values.shape, "zlib": _LongText(pieces)}
 
 
 def _unpack(
-    entry: dict[str, Any], shape: tuple[int | None, ...], most: float = 1e300, kind: str = "<f8"
+    entry: dict[str, Any], shape: tuple[int | None, ...], most: float = 1e300, kind: str = "<f8", gaps: bool = False
 ) -> NDArray[Any]:
     found = entry["shape"]
     _require(all(wanted in (None, size) and size >= 0 for wanted, size in zip(shape, found, strict=True)))
     _require((cells := math.prod(found)) <= 2 * MAX_CELLS)
     stored = zlib.decompressobj().decompress(base64.b64decode(entry["zlib"]), cells * np.dtype(kind).itemsize + 1)
     values = np.frombuffer(stored, kind).reshape(found).astype(kind.lstrip("<"))
-    _require(bool(-most <= values.min(initial=0) and values.max(initial=0) <= most))
+    known = values[~np.isnan(values)] if gaps else values
+    _require(bool(-most <= known.min(initial=0) and known.max(initial=0) <= most))
     return values
 
 

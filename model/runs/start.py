@@ -17,9 +17,9 @@ from perceptron_tui.model.limits import MAX_RESCANNED
 from perceptron_tui.model.settings import ACTIVATIONS, Settings
 
 
-def method_of(settings: Settings, mass: float) -> Method:
+def knobs_of(settings: Settings, mass: float) -> Knobs:
     rule = settings.rule_entry
-    knobs = Knobs(
+    return Knobs(
         rate=settings.rate,
         margin=settings.margin if "margin" in rule.parameters else 0.0,
         negative_target=ACTIVATIONS[settings.activation] if rule.negative_target is None else rule.negative_target,
@@ -28,7 +28,11 @@ def method_of(settings: Settings, mass: float) -> Method:
         tie_is_mistake=settings.tie == "mistake",
         mass=mass,
     )
-    return Method(rule, ORDERS[settings.order], streams.key(settings.seed, streams.Stream.ORDER) >> 32, knobs)
+
+
+def method_of(settings: Settings, mass: float) -> Method:
+    key = streams.key(settings.seed, streams.Stream.ORDER) >> 32
+    return Method(settings.rule_entry, ORDERS[settings.order], key, knobs_of(settings, mass))
 
 
 def start_state(settings: Settings, pipeline: Pipeline, x: Floats, classes: int) -> State:

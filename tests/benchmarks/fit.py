@@ -10,6 +10,8 @@ from benchmarks.timing import goal, race
 from perceptron_tui.model.perceptron import Perceptron
 
 SHAPES = [(150, 2, 100), (10_000, 2, 50), (1_000_000, 2, 5), (5_000, 60, 20), (100_000, 20, 10), (20_000, 784, 5)]
+PLAIN = {"rule": "classic", "order": "given", "scale": "none"}
+"""The work that the peers do."""
 
 
 def noisy(rows, inputs, classes=2):
@@ -23,7 +25,7 @@ def against_both(rows, inputs, epochs):
     x, y = noisy(rows, inputs)
     times = race(
         {
-            "ours": lambda: Perceptron(epochs=epochs, seed=1).fit(x, y),
+            "ours": lambda: Perceptron(epochs=epochs, seed=1, **PLAIN).fit(x, y),
             "scikit-learn": lambda: Theirs(max_iter=epochs, tol=None, shuffle=False).fit(x, y),
             "mlpack": lambda: mlpack.perceptron(training=x, labels=y, max_iterations=epochs),
         },

@@ -6,7 +6,7 @@ import tracemalloc
 import numpy as np
 from sklearn.linear_model import SGDClassifier
 
-from benchmarks.fit import noisy
+from benchmarks.fit import PLAIN, noisy
 from benchmarks.timing import goal, race
 from perceptron_tui.model import Perceptron
 from runs import on_points
@@ -31,7 +31,7 @@ def compare(rows, inputs):
     found = {}
     for name, (mine, peer, classes) in CASES.items():
         x, y = noisy(rows, inputs, classes)
-        a, b = Perceptron(10, rate=1e-3, seed=1, **mine), SGDClassifier(max_iter=10, **PEER | peer)
+        a, b = Perceptron(10, rate=1e-3, seed=1, **PLAIN | mine), SGDClassifier(max_iter=10, **PEER | peer)
         found[f"fit {name}"] = ratio(lambda a=a, x=x, y=y: a.fit(x, y), lambda b=b, x=x, y=y: b.fit(x, y), rows)
         if name in ("classic", "10 classes"):
             for method, data in ("predict", [x]), ("score", [x, y]), ("decision_function", [x]):

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linprog, minimize
 
+from perceptron_tui.model.analysis import separability
 from perceptron_tui.model.analysis.separability import advice, decide, verdicts
 from runs import built_in, noisy
 
@@ -73,7 +74,8 @@ def test_many_points_and_many_inputs():
     assert decide(x, y == 1, True).separable is False
 
 
-def test_too_large_or_unwanted_is_undecided():
+def test_too_large_or_unwanted_is_undecided(monkeypatch):
+    monkeypatch.setattr(separability, "MAX_WORK", 1e7)
     x, y = noisy(3000, 600)
     assert decide(x, y == 1, True).separable is None
     assert decide(x[:9], y[:9] == 1, True, wanted=lambda: False).separable is None
@@ -92,3 +94,20 @@ def test_advice_names_what_helps(name, settings, features):
 def test_nothing_is_advised_for_noise():
     run = built_in(noise=0.1)
     assert advice(run.problem, run.settings, 0) is None
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_rounding_never_proves_separable_points_inseparable(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(-1, 1, (60, 2))
+    x[seed, 0] = 1e20
+    assert decide(x, x[:, 1] > 0, True).separable is not False
+    begun, took = 1.7e15 + rng.integers(0, 10**12, 60), rng.integers(1, 100, 60)
+    assert decide(np.c_[begun, begun + took], took > 50, True).separable is not False
+
+
+@pytest.mark.parametrize(("rows", "inputs", "separable"), [(400, 2000, True), (2000, 784, False)])
+def test_wide_data_is_decided(rows, inputs, separable):
+    """Cover's theorem: random labels can be split while there are under twice as many points as inputs."""
+    rng = np.random.default_rng(0)
+    assert decide(rng.normal(size=(rows, inputs)), rng.random(rows) < 0.5, True).separable is separable

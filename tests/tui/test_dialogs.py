@@ -68,10 +68,10 @@ def test_the_options_are_grouped_and_hide_what_does_not_apply():
     app = App().press("o")
     assert re.findall(r"│ ([A-Z]\w+) +\w", app.text) == ["Learning", "Weights", "Conventions", "Data", "Preset"]
     assert not re.search(r"margin +0\.1", app.text)
-    assert "classic, pocket, averaged, margin, adaline" in app.press("<down>").text
+    assert "classic, pocket, averaged, steady, margin" in app.press("<down>").text
     assert re.search(r"margin +0\.1", app.press("m").text)
     assert app.press("<down>2<enter>").run.settings.margin == 2
-    assert not re.search(r" (points|noise|target) +[│\d]", App("iris").press("o").text)
+    assert not re.search(r"  (points|noise|target) +[│\d]", App("iris").press("o").text)
 
 
 @pytest.mark.parametrize("pressed", ["<right><right>", "averaged", "av", " <down><down><enter>", " ave<enter>"])

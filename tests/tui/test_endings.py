@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from keyboard import App, run_of
-from perceptron_tui.tui.files import storage
+from perceptron_tui.tui.files import autosave
 from pty_driver import PROGRAM, Terminal, shell
 from real_app import assert_restored, shows, start
 
@@ -29,7 +29,7 @@ def test_an_untouched_start_keeps_nothing():
     with start() as terminal:
         terminal.send("vq")
         assert terminal.wait(10) == 0
-    assert not storage.kept_runs()
+    assert not autosave.kept_runs()
 
 
 def test_sigterm_in_a_dialog():

@@ -1,8 +1,8 @@
 import io
 
-import numpy as np
 import pytest
 
+from perceptron_tui.model import Run, Settings, Setup, Source
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.table import make_dataset, parse_table
 from perceptron_tui.model.errors import InputError
@@ -16,7 +16,8 @@ def predict(text, training=TRAINING):
     like = make_dataset(parse_table(training.encode(), "old"), Choices())
     out = io.BytesIO()
     table = parse_table(text.encode(), "new")
-    unjudged = predictions.write_predictions(table, like, lambda x: (x[:, 0] > 5).astype(np.int8), out)
+    over_five = Settings(init=(1, *[0] * (len(like.inputs) - 1), -5))
+    unjudged, _ = predictions.write_predictions(table, Run.start(Setup(Source("old"), like), over_five), out)
     return out.getvalue().decode(), unjudged
 
 

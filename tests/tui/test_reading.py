@@ -84,12 +84,13 @@ def test_only_the_libraries_that_a_file_needs_are_loaded(saved):
 import sys
 from perceptron_tui.tui.files.loading import read_data
 assert "pyarrow" not in sys.modules
+from perceptron_tui.model import Run, Settings, Setup, Source
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.table import make_dataset
 from perceptron_tui.tui.files.predictions import write_predictions
 table = read_data({saved(b"a,b,c 1,u,no 2,v,yes ?,u,no".replace(b" ", bytes([10])))!r}).table
 data = make_dataset(table, Choices())
-write_predictions(table, data, lambda x: data.y, sys.stdout.buffer)
+write_predictions(table, Run.start(Setup(Source("f"), data), Settings()), sys.stdout.buffer)
 assert not {{"pandas", "chardet", "python_calamine", "textual"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)

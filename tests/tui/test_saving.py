@@ -1,4 +1,4 @@
-"""Opening files in the app, saving, exporting and resuming."""
+"""Opening files in the app, saving and exporting."""
 
 import csv
 import os
@@ -8,12 +8,12 @@ from xml.etree import ElementTree
 
 import pytest
 
-from keyboard import App, run_of
+from keyboard import App
 from perceptron_tui.model import InputError
 from perceptron_tui.tui.files import storage
 from runs import essence
 
-PETS = "=1+1,size [cm],kind\n" + "".join(f"{i},{i * 7 % 11}.5,{'cat' if i % 3 else 'dog'}\n" for i in range(30))
+PETS = "=1+1,size [cm],kind\n" + "".join(f"{i * 3},{i * 7 % 11}.5,{'cat' if i % 3 else 'dog'}\n" for i in range(30))
 OPEN = "a,b,c\n" + "".join(f"{i % 2},{i % 3},{i * 0.37}\n" for i in range(60))
 
 
@@ -106,49 +106,3 @@ def test_the_exported_command_repeats_the_run(line, keys, command):
 @pytest.mark.parametrize("keys", ["t+t", "co<escape>", "s"])
 def test_what_options_cannot_express(keys):
     assert "save the run" in " ".join(App().press(keys + "Ecommand<enter>").text.replace("│", "").split())
-
-
-def test_the_last_ten_runs_are_kept_for_the_user_alone():
-    app = App()
-    for _ in range(12):
-        storage.keep(app.press("t").run)
-    kept = storage.kept_runs()
-    assert [App(str(path)).run.epoch for path in kept] == list(range(3, 13))
-    assert essence(run_of("--resume")) == essence(app.run)
-    assert {path.stat().st_mode & 0o077 for path in (*kept, storage.state_folder())} == {0}
-
-
-def test_only_work_counts():
-    assert not App().press("vz?<escape>L1<enter>s").session.worked
-    assert App().press("s").session.worked
-
-
-def test_a_files_rows_are_not_kept_and_a_change_is_named(tmp_path, monkeypatch):
-    app = App("pets.csv --test pets.csv --positive cat").press("co<escape>ts")
-    storage.keep(app.run)
-    assert b'"data": null' in storage.newest().read_bytes()
-    monkeypatch.chdir("/")
-    assert essence(App("--resume").press("t").run) == essence(app.press("t").run)
-    (tmp_path / "pets.csv").write_text(PETS + "1,2,cat\n")
-    with pytest.raises(InputError, match=r"changed.*pets\.csv"):
-        App("--resume")
-    (tmp_path / "pets.csv").unlink()
-    with pytest.raises(InputError, match=r"missing.*pets\.csv"):
-        App("--resume")
-
-
-def test_a_run_from_a_save_or_with_many_generated_points_resumes():
-    App("pets.csv").press("tSrun.json<enter>")
-    Path("pets.csv").unlink()
-    for line in "run.json", "--points 600000":
-        storage.keep(run := App(line).press("t").run)
-        assert essence(run_of("--resume")) == essence(run)
-        assert storage.newest().stat().st_size < 10_000
-
-
-def test_a_trial_on_edited_points_resumes_with_those_points():
-    Path("test.csv").write_text("x,y,label\n0.1,0.2,1\n0.3,-0.9,-1\n")
-    app = App("--seed 1 --test test.csv").press("co<escape>X").wait().press("<down><enter>")
-    storage.keep(app.run)
-    assert app.run.settings.seed != 1
-    assert run_of("--resume").problem.x.tolist() == app.run.problem.x.tolist()

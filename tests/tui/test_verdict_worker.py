@@ -3,8 +3,8 @@ from perceptron_tui.model.analysis import separability
 
 
 def test_a_question_is_answered_once(monkeypatch):
-    asked, decide = [], separability.decide
-    monkeypatch.setattr(separability, "decide", lambda x, *rest, **more: asked.append(x) or decide(x, *rest, **more))
+    asked, decide = [], separability.verdict_on
+    monkeypatch.setattr(separability, "verdict_on", lambda *given: asked.append(given) or decide(*given))
     app = App("and --textbook").press("tTr+v")
     assert "bound 51" in app.text
     assert len(asked) == 1

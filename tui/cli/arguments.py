@@ -1,11 +1,10 @@
 """The command line's arguments, made from the declared settings."""
 
 import argparse
-from collections.abc import Sequence
-from dataclasses import fields
+from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
-from perceptron_tui.model.data.choices import Choices
+from perceptron_tui.model.data.choices import CHOICES, WRITING, Choices
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.rules import RULES
 from perceptron_tui.model.limits import MAX_EPOCHS, MAX_RUNS
@@ -19,7 +18,7 @@ COMMANDS = {
     "trials": "Repeat one set-up over many seeds.",
 }
 DATA_HELP = (
-    "line (the default), blobs, and, or, nand, xor, circles, moons, spiral, iris, empty, "
+    "line (the default, unless rows are piped in), blobs, and, or, nand, xor, circles, moons, spiral, iris, empty, "
     "a data file, - for standard input, or a saved run"
 )
 
@@ -60,12 +59,14 @@ def parser_for(command: str) -> Parser:
     others = "commands, each with its own --help:\n" + "".join(f"  {c:9} {about}\n" for c, about in COMMANDS.items())
     parser = Parser(
         prog=f"{PROGRAM} {command}".strip(),
-        usage="%(prog)s RUN DATA" if command == "predict" else "%(prog)s [DATA] [options]",
+        usage="%(prog)s RUN DATA [options]" if command == "predict" else "%(prog)s [DATA] [options]",
         description=COMMANDS.get(command, f"Watch a perceptron learn. In the app, t trains and ? helps.\n\n{others}"),
     )
     if command == "predict":
         parser.add_argument("run", metavar="RUN", help="a run saved by S or by train --save")
         parser.add_argument("data", metavar="DATA", help="a data file, or - for standard input")
+        parser.add_argument("--scores", action="store_true", help="add each row's sum; with many classes, one for each")
+        _add_choices(parser, parser.add_argument_group("in place of what the run did"), ("missing", *WRITING))
         return parser
     parser.add_argument("data", metavar="DATA", nargs="?", help=DATA_HELP)
     if command:
@@ -73,7 +74,7 @@ def parser_for(command: str) -> Parser:
     else:
         _add_app_options(parser)
 
-    model, table = parser.add_argument_group("model and data"), parser.add_argument_group("columns of a file")
+    model, table = parser.add_argument_group("model and data"), parser.add_argument_group("a file and its columns")
     for name, option in OPTIONS.items():
         if name == "bias":
             model.add_argument("--no-bias", dest=name, action="store_const", const=False, help=option.help)
@@ -84,11 +85,24 @@ def parser_for(command: str) -> Parser:
             about = f"{option.help} (default: {default})" if default else option.help
             parser.value(model, f"--{name}", option.metavar, about)
     model.add_argument("--textbook", action="store_true", help="the rule w += y*x, from zero, in order and unscaled")
-    model.description = "Files and iris default to --scale standard --order shuffle."
+    model.description = "Files, pipes and iris default to --scale standard --order shuffle --rule steady."
     parser.epilog = "rules:\n" + "".join(f"  {name:9} {rule.about}\n" for name, rule in RULES.items())
-    for choice in fields(Choices):
-        parser.value(table, f"--{choice.name}", default="", **choice.metadata)
+    _add_choices(parser, table, CHOICES)
     return parser
+
+
+def _add_choices(parser: Parser, group: Any, names: Iterable[str]) -> None:
+    for name in names:
+        about = CHOICES[name]
+        if name == "header":
+            group.add_argument("--header", action="store_const", const="yes", help="the first row names the columns")
+            group.add_argument("--no-header", action="store_const", const="no", dest=name, help="the first row is data")
+        else:
+            parser.value(group, f"--{name}", about.metavar, about.help, type=str.lower if about.values else str)
+
+
+def choices_from(args: argparse.Namespace) -> Choices:
+    return Choices.from_texts({name: getattr(args, name, None) or "" for name in CHOICES})
 
 
 def _add_app_options(parser: Parser) -> None:
@@ -114,5 +128,4 @@ def _add_command_options(parser: Parser, command: str) -> None:
 
 def request_from(args: argparse.Namespace) -> Request:
     given = {name: value for name in OPTIONS if (value := getattr(args, name)) is not None}
-    choices = Choices(**{choice.name: getattr(args, choice.name) for choice in fields(Choices)})
-    return Request.of(args.data or "", given, args.textbook, choices)
+    return Request.of(args.data or "", given, args.textbook, choices_from(args))

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from perceptron_tui.model.analysis import separability
 from perceptron_tui.model.analysis.trials import Experiment
+from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning import compiled
 from perceptron_tui.model.learning.rules import RULES
@@ -37,6 +38,8 @@ def train(request: Request, limits: Limits, as_json: bool, save: str | None) -> 
     verdicts = pending.result()
     if as_json and run.data.note:
         note(run.data.note)
+    if as_json and (advice := training.better_epoch_words(run)):
+        note(advice)
     if run.diverging:
         note(wording.divergence(run))
     if as_json:
@@ -49,17 +52,22 @@ def _verdicts(run: Run) -> list[separability.Verdict]:
     return list(separability.verdicts(run.problem, run.settings.bias))
 
 
-def predict(path: str, data: str) -> None:
+def predict(path: str, data: str, told: Choices, with_scores: bool) -> None:
     from perceptron_tui.tui.files.predictions import write_predictions
 
     with Meter("reading") as progress:
         if not isinstance(run := loading.read_file(path, progress), Run):
             raise InputError(f"{path} is not a saved run; predict takes the run first, then the data")
-        table = loading.read_data(data, progress).table
-    if unjudged := write_predictions(table, run.data, run.predict, sys.stdout.buffer):
-        note(
-            f"{counted(unjudged, 'row')} could not be judged, for a missing or unknown value; predicted is empty there"
-        )
+        choices = Choices.from_texts(run.problem.setup.source.choices.for_further_rows().given() | told.given())
+        table = loading.read_data(data, progress, choices).table
+    unjudged, filled = write_predictions(table, run, sys.stdout.buffer, choices.missing, with_scores)
+    if table.passed:
+        note(f"left out: {', '.join(table.passed)}")
+    if filled:
+        note(f"{counted(filled, 'row')} had gaps, which were filled from the training rows")
+    if unjudged:
+        rows = counted(unjudged, "row")
+        note(f"{rows} could not be judged, for a missing or unknown value; predicted is empty there")
 
 
 def trials(request: Request, limits: Limits, as_json: bool, save: str | None, runs: int, vary: str) -> None:
@@ -85,7 +93,7 @@ def _open(request: Request, save: str | None, vary: str) -> Run:
         if not any(word in vary for word in (name, *takers)):
             raise InputError(f"--{name} needs --rule {' or '.join(takers)}")
     with Meter("reading") as progress:
-        run = loading.open_run(request, progress)
+        run = loading.open_run(request.or_piped(), progress)
     if not len(run.problem.x):
         raise InputError(f"{run.data.name} has no points to train on; add some in the app")
     run.prepare()

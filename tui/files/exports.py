@@ -5,11 +5,13 @@ import io
 import shlex
 from collections.abc import Iterable, Sequence
 
+from perceptron_tui.model.data.choices import EDITION
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.counts import TOGETHER
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import DEFAULTS, TABLE_DEFAULTS, other_rules_settings
 from perceptron_tui.tui import PROGRAM
+from perceptron_tui.tui.files.loading import is_unchanged
 from perceptron_tui.tui.files.spreadsheet import cell
 from perceptron_tui.tui.reports import training
 
@@ -42,8 +44,9 @@ def command_line(run: Run) -> str:
         (bool(run.problem.setup.edits), "points were edited"),
         (len(rates) > 1, "the rate changed on the way"),
         (run.state.place > 0, "it stands in mid-epoch"),
-        ("-" in (source.data, source.test), "its data came from a pipe"),
-        (run.problem.setup.from_save and not source.built_in, "its data came from a saved run"),
+        ("-" in (source.data, source.test, source.choices.labels), "its data came from a pipe"),
+        (not source.built_in and not is_unchanged(source.data, source.digest), "its data file has changed or gone"),
+        (not source.built_in and source.choices.edition != EDITION, "an earlier release read its data"),
     ):
         if holds:
             raise InputError(f"options cannot express this run, as {why}: save the run with S instead")
@@ -52,10 +55,13 @@ def command_line(run: Run) -> str:
     usual = {**DEFAULTS, **(TABLE_DEFAULTS if source.is_table else {}), "seed": None}
     idle = source.idle | {"bias"} | other_rules_settings(settings.rule)
     options = {n: settings.text(n) for n, value in usual.items() if getattr(settings, n) != value and n not in idle}
-    options |= {name: value for name, value in (vars(source.choices) | {"test": source.test}).items() if value}
+    options |= {name: value for name, value in (source.choices.given() | {"test": source.test}).items() if value}
     words = [PROGRAM, "train", source.data]
     if not settings.bias:
         words.append("--no-bias")
     for name, value in (options | {"epochs": str(run.epoch)}).items():
+        if name == "header":
+            words.append("--header" if value == "yes" else "--no-header")
+            continue
         words += [f"--{name}={value}"] if value.startswith("-") else [f"--{name}", value]
     return shlex.join(words) + "\n"

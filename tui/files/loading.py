@@ -1,9 +1,12 @@
 """From a request to a run: built-in data, a file, or a saved run."""
 
+import contextlib
 import hashlib
 import os
 import re
-from dataclasses import dataclass, replace
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from perceptron_tui.model.data.choices import Choices
@@ -11,10 +14,11 @@ from perceptron_tui.model.data.examples import EXAMPLES, example
 from perceptron_tui.model.data.problem import Setup, Source
 from perceptron_tui.model.errors import InputError, LabelQuestion
 from perceptron_tui.model.learning import compiled
-from perceptron_tui.model.progress import Progress, unwatched
+from perceptron_tui.model.progress import Progress, part_of, unwatched
 from perceptron_tui.model.runs import saved
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import Settings
+from perceptron_tui.tui.files import autosave
 from perceptron_tui.tui.files.reading import name_of, read_bytes
 from perceptron_tui.tui.files.request import Request
 
@@ -22,7 +26,9 @@ if TYPE_CHECKING:
     from perceptron_tui.model.data.table import Table
 
 LARGE_BYTES = 3_000_000
-"""A file this large will need the compiled loop, which can load while its columns are converted."""
+"""A file this large will need the compiled driver, which can load while its columns are converted."""
+MOST_PIPED_BYTES = 1 << 26
+"""Up to this, what came through a pipe is held, so that it can be read another way."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,18 @@ class File:
     path: str
     table: "Table"
     digest: str
+    choices: Choices = field(default_factory=Choices)
+    """Those that it was read by."""
+    piped: bytes = b""
+
+    def read_by(self, choices: Choices, progress: Progress) -> "File":
+        if choices.for_further_rows() == self.choices.for_further_rows():
+            return self
+        if self.path != "-":
+            return read_data(self.path, progress, choices)
+        if not self.piped:
+            raise InputError("the pipe cannot be read again; give that option on the command line")
+        return _parsed(self.piped, "-", choices, progress)
 
 
 class OpenQuestion(LabelQuestion):
@@ -42,61 +60,106 @@ class OpenQuestion(LabelQuestion):
         self.file = file
 
 
-def read_file(path: str, progress: Progress = unwatched) -> File | Run:
-    if path in EXAMPLES and EXAMPLES[path].csv:
-        return File(path, _parse(EXAMPLES[path].csv.encode(), path, progress), "")
-    path = os.path.expanduser(path)
-    content, name = read_bytes(path, lambda share: progress(0.2 * share)), name_of(path)
-    if re.match(rb'(\xef\xbb\xbf)?\s*\{\s*("|$)', content[:200]):
-        return saved.loads(content, name, fetch)
+class UnreadableTable(InputError):
+    """The file is there, and another separator, header or encoding may open it."""
 
-    again = os.path.realpath(path) if path != "-" and os.path.isfile(path) else "-"
-    table = _parse(content, name, lambda share: progress(0.2 + 0.8 * share))
+
+def read_file(path: str, progress: Progress = unwatched, choices: Choices | None = None) -> File | Run:
+    choices = choices or Choices()
+    if path in EXAMPLES and EXAMPLES[path].csv:
+        return replace(_parsed(EXAMPLES[path].csv.encode(), path, choices, progress), path=path, digest="", piped=b"")
+    path = os.path.expanduser(path)
+    content = read_bytes(path, part_of(progress, 0, 0.2))
+    if saved.is_saved_run(content):
+        return saved.loads(content, name_of(path), fetch)
+    file = _parsed(content, path, choices, part_of(progress, 0.2, 1))
     if len(content) > LARGE_BYTES:
         compiled.load_in_background()
-    return File(again, table, hashlib.sha256(content).hexdigest())
+    return file
 
 
-def _parse(content: bytes, name: str, progress: Progress) -> "Table":
+def _parsed(content: bytes, path: str, choices: Choices, progress: Progress) -> File:
     from perceptron_tui.model.data.table import parse_table
 
-    return parse_table(content, name, progress)
+    try:
+        with _rust_silenced(content, progress) as audible_progress:
+            table = parse_table(content, name_of(path), audible_progress, choices)
+    except InputError as error:
+        raise UnreadableTable(str(error)) from None
+    digest = hashlib.sha256(content).hexdigest()
+    if path != "-" and os.path.isfile(path):
+        return File(os.path.realpath(path), table, digest, choices)
+    return File("-", table, digest, choices, content if len(content) <= MOST_PIPED_BYTES else b"")
 
 
-def read_data(path: str, progress: Progress = unwatched) -> File:
-    if isinstance(file := read_file(path, progress), Run):
+@contextlib.contextmanager
+def _rust_silenced(content: bytes, progress: Progress) -> Iterator[Progress]:
+    """calamine writes its own account of a bad cell straight to standard error, and so over the screen."""
+    if not re.match(b"PK|\xd0\xcf", content) or sys.__stderr__ is None:
+        yield progress
+        return
+    with open(os.devnull, "wb") as nowhere, open(os.dup(2), "wb") as stderr:
+
+        def audibly(share: float) -> None:
+            os.dup2(stderr.fileno(), 2)
+            progress(share)
+            os.dup2(nowhere.fileno(), 2)
+
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield audibly
+        finally:
+            os.dup2(stderr.fileno(), 2)
+
+
+def read_data(path: str, progress: Progress = unwatched, choices: Choices | None = None) -> File:
+    if isinstance(file := read_file(path, progress, choices), Run):
         raise InputError(f"{path} is a saved run, where a data file is needed")
     return file
 
 
 def open_run(request: Request, progress: Progress = unwatched, file: File | None = None) -> Run:
-    name = request.data or "line"
+    name, choices = request.data or "line", request.choices
     if name.lower() in EXAMPLES and (name in EXAMPLES or not os.path.exists(name)):
-        source = Source(name.lower(), request.choices)
+        source = Source(name.lower(), choices)
     else:
         if not file and name.isalpha() and not os.path.exists(name):
             raise InputError(f"{name}: no such file, nor one of the built-in {', '.join(EXAMPLES)}")
-        if isinstance(found := file or read_file(name, progress), Run):
+        found = file.read_by(choices, progress) if file else read_file(name, progress, choices)
+        if isinstance(found, Run):
             return _continued(found, request)
-        file, source = found, Source(found.path, request.choices, found.digest)
+        file, source = found, Source(found.path, choices, found.digest)
 
     if misplaced := request.given.keys() & source.idle:
         setting = min(misplaced)
         takers = ", ".join(other for other, entry in EXAMPLES.items() if setting in entry.takes)
         raise InputError(f"--{setting} applies to {takers}; not to {name}")
-    if not source.is_table and request.choices != Choices():
-        raise InputError(f"--{_first_choice(request.choices)} applies to files and iris; not to {name}")
+    if not source.is_table and choices.given():
+        raise InputError(f"--{min(choices.given())} applies to files and iris; not to {name}")
+    if source.built_in and choices.labels:
+        raise InputError(f"--labels applies to files; not to {name}")
     settings = request.settings(source.is_table)
-    test = read_data(request.test_file, progress) if request.test_file else None
-    return Run.start(_setup(source, settings, file, test, progress), settings)
+    labels = read_data(choices.labels, progress, _for_labels(choices)) if choices.labels else None
+    test = read_data(request.test_file, progress, choices) if request.test_file else None
+    return Run.start(_setup(source, settings, (file, labels, test), progress), settings)
 
 
-def _setup(source: Source, settings: Settings, file: File | None, test: File | None, progress: Progress) -> Setup:
+def _for_labels(choices: Choices) -> Choices:
+    """The count of its rows shows whether it has a header."""
+    return Choices(encoding=choices.encoding, comments=choices.comments)
+
+
+def _setup(source: Source, settings: Settings, files: tuple[File | None, ...], progress: Progress) -> Setup:
+    file, labels, test = files
     if file:
-        from perceptron_tui.model.data.table import make_dataset
+        from perceptron_tui.model.data.table import make_dataset, with_labels
 
+        table = file.table
+        if labels:
+            table = with_labels(table, labels.table)
+            source = replace(source, choices=replace(source.choices, labels=labels.path), labels_digest=labels.digest)
         try:
-            data = make_dataset(file.table, source.choices, progress)
+            data = make_dataset(table, source.choices, progress)
         except LabelQuestion as question:
             raise OpenQuestion(question, file) from None
     else:
@@ -111,32 +174,50 @@ def _setup(source: Source, settings: Settings, file: File | None, test: File | N
 
 def fetch(source: Source, settings: Settings) -> Setup:
     """The rows of a run that was kept without them."""
-    file = None if source.built_in else _unchanged(source.data, source.digest)
-    test = _unchanged(source.test, source.test_digest) if source.test else None
-    return _setup(source, settings, file, test, unwatched)
+    choices = source.choices
+    file = None if source.built_in else _unchanged(source.data, source.digest, choices)
+    labels = _unchanged(choices.labels, source.labels_digest, _for_labels(choices)) if choices.labels else None
+    test = _unchanged(source.test, source.test_digest, choices) if source.test else None
+    return _setup(source, settings, (file, labels, test), unwatched)
 
 
-def _unchanged(path: str, digest: str) -> File:
+def _unchanged(path: str, digest: str, choices: Choices) -> File:
     if path == "-":
         raise InputError("the run's data came from a pipe, and was too large to keep; next time, save it with S")
     if not os.path.isfile(path):
         raise InputError(f"the run's data file is missing: {path}")
+    if not is_unchanged(path, digest):
+        raise InputError(f"the run's data file has changed since: {path}")
+    return read_data(path, unwatched, choices)
+
+
+def is_unchanged(path: str, digest: str) -> bool:
     try:
-        if (file := read_data(path)).digest == digest:
-            return file
-    except InputError as error:
-        raise InputError(f"the run's data file {path} has changed or cannot be read: {error}") from None
-    raise InputError(f"the run's data file has changed since: {path}")
+        return os.path.isabs(path) and os.path.isfile(path) and hashlib.sha256(read_bytes(path)).hexdigest() == digest
+    except InputError:
+        return False
+
+
+def resume(request: Request, progress: Progress) -> tuple[Run, str]:
+    """The newest kept run that opens, and why any newer one did not."""
+    passed_over = []
+    for path in autosave.kept_runs():
+        try:
+            run = read_file(str(path), progress)
+        except InputError as error:
+            passed_over.append(str(error))
+            continue
+        if isinstance(run, Run):
+            remark = f"this is an earlier run, since the last did not open: {passed_over[0]}" if passed_over else ""
+            return _continued(run, request), remark
+    raise InputError(passed_over[0] if passed_over else "there is no run to resume yet")
 
 
 def _continued(run: Run, request: Request) -> Run:
-    extra = [name for name in request.given if name != "rate"]
+    extra = [name.replace("bias", "no-bias") for name in request.given if name != "rate"]
     if request.test_file:
         extra.append("test")
-    if flag := (extra[0].replace("bias", "no-bias") if extra else _first_choice(request.choices)):
-        raise InputError(f"a saved run keeps its own settings and takes only --rate, not --{flag}")
+    extra += request.choices.given()
+    if extra:
+        raise InputError(f"a saved run keeps its own settings and takes only --rate, not --{extra[0]}")
     return run.changed(**request.given)
-
-
-def _first_choice(choices: Choices) -> str:
-    return next((name for name, value in vars(choices).items() if value), "")

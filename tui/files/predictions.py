@@ -1,16 +1,15 @@
 """A table's rows as CSV, each with the class that a run gives it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from perceptron_tui.model.arrays import Floats, Labels
-from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.table import Table, match_inputs
 from perceptron_tui.model.data.table.arrays import Cells, from_numpy, from_texts, in_one_piece, scalar, to_numpy
+from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import STEERING
 from perceptron_tui.tui.files.spreadsheet import FORMULA, HARMLESS
 
@@ -19,21 +18,33 @@ _CONTROL = f"[{STEERING}]"
 _CELLS_AT_ONCE = 1 << 20
 
 
-def write_predictions(table: Table, like: Dataset, classify: Callable[[Floats], Labels], out: BinaryIO) -> int:
-    """Write every row with a last column `predicted`, and return in how many that is left empty."""
-    table, x, judged = match_inputs(table, like)
+def write_predictions(
+    table: Table, run: Run, out: BinaryIO, missing: str = "", with_scores: bool = False
+) -> tuple[int, int]:
+    """Write every row with a last column `predicted`. Gives how many were left empty, and how many had gaps filled."""
+    like = run.data
+    table, x, judged = match_inputs(table, like, missing)
     guesses = np.full(len(table), len(like.classes))
+    sums = np.full((len(table), run.problem.units if with_scores else 0), np.nan)
     if len(x):
-        guesses[judged] = classify(x)
+        guesses[judged] = run.predict(x)
+        if with_scores:
+            sums[judged] = run.sums(x)
+    sum_names = [f"sum {name}" for name in like.classes] if run.problem.units > 1 else ["sum"]
     classes = _fields(from_texts([*like.classes, ""]))
-    names = _fields(from_texts([*table.names, "predicted"]))
+    names = _fields(from_texts([*table.names, *sum_names[: sums.shape[1]], "predicted"]))
     out.write(",".join(names.to_pylist()).encode() + b"\n")
     step = _CELLS_AT_ONCE // len(table.columns)
     for start in range(0, len(table), step):
         rows = slice(start, start + step)
-        fields = [_fields(in_one_piece(column[rows]).cast(pa.string())) for column in table.columns]
-        out.write(_lines([*fields, classes.take(from_numpy(guesses[rows]))]))
-    return len(table) - len(x)
+        columns = [*(in_one_piece(column[rows]) for column in table.columns), *map(from_numpy, sums[rows].T)]
+        out.write(_lines([*(_fields(_texts(column)) for column in columns), classes.take(from_numpy(guesses[rows]))]))
+    return len(table) - len(x), int(np.isnan(x).any(axis=1).sum()) if np.isnan(x.sum()) else 0
+
+
+def _texts(cells: Cells) -> Cells:
+    """Among numbers, NaN is a gap."""
+    return cells if cells.type == pa.string() else pc.if_else(pc.is_nan(cells), scalar(""), cells.cast(pa.string()))
 
 
 def _fields(cells: Cells) -> Cells:

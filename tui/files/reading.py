@@ -2,6 +2,8 @@
 
 import io
 import os
+import select
+import stat
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -21,12 +23,28 @@ if sys.platform == "linux" and os.uname().machine == "x86_64":
 MAX_BYTES = 1 << 32
 TRUSTED_BYTES = 1 << 27
 """Past this, content is measured against the limits before more of it is held."""
+PIPE_WAIT = 0.2
+"""Seconds, on top of our own start, for the program before us in a pipe to write its first byte."""
 _PIECE = 1 << 22
 
 
 def name_of(path: str) -> str:
     """What the data from this path is called."""
     return "stdin" if path == "-" else os.path.basename(path)
+
+
+def is_piped_in() -> bool:
+    """Is something waiting on standard input? An empty pipe is not, and an idle one is not waited for."""
+    try:
+        status = os.fstat(sys.stdin.fileno())
+        if stat.S_ISREG(status.st_mode) or sys.platform == "win32":
+            waiting = status.st_size > 0
+        else:
+            is_pipe = stat.S_ISFIFO(status.st_mode) or stat.S_ISSOCK(status.st_mode)
+            waiting = is_pipe and bool(select.select([sys.stdin], [], [], PIPE_WAIT)[0])
+        return waiting and isinstance(sys.stdin.buffer, io.BufferedReader) and bool(sys.stdin.buffer.peek().strip())
+    except (AttributeError, OSError, ValueError):  # it is closed, or no real file
+        return False
 
 
 def read_bytes(path: str, progress: Progress = unwatched) -> bytes:
@@ -103,15 +121,19 @@ def _gather(stream: Any, source: Any, shown: str, progress: Progress) -> bytes:
 
 def _measured(pieces: Iterable[bytes], shown: str) -> Iterator[bytes]:
     """The pieces, for as long as they could be a table within the limits, with room for a header and a label."""
+    from perceptron_tui.model.data.table.separators import find_separator
+
     counts = Counter[str]()
     for piece in pieces:
         if not counts:
-            tabular = not piece.startswith((b"{", b"\x1f\x8b", b"PK"))
-            separator = max((b",", b";", b"\t"), key=piece[:_PIECE].count)
+            tabular = not piece.startswith((b"{", b"[", b"\x1f\x8b", b"PK", b"PAR1", b"\x93NUMPY", b"MATLAB"))
+            separator = find_separator(piece[:_PIECE]).encode() if tabular else b""
         counts["bytes"] += len(piece)
         if tabular:
             ends = piece.count(b"\n") or piece.count(b"\r")
-            counts.update(rows=ends, cells=piece.count(separator))
+            counts["rows"] += ends
+            if separator != b" ":  # of which many may stand for one
+                counts["cells"] += piece.count(separator)
             counts["bytes in a line"] = 0 if ends else counts["bytes in a line"] + len(piece)
         for what, limit in (
             ("rows", MAX_ROWS),

@@ -2,11 +2,11 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from perceptron_tui.model.data.choices import Choices
-from perceptron_tui.model.settings import TABLE_DEFAULTS, TEXTBOOK, Settings, read
+from perceptron_tui.model.settings import GENERATOR_SETTINGS, TABLE_DEFAULTS, TEXTBOOK, Settings, read
 
 
 def random_seed(besides: int = -1) -> int:
@@ -38,6 +38,13 @@ class Request:
         except ValueError:
             test_file = str(given.pop("test"))
         return cls(data, {name: read(name, value) for name, value in given.items()}, choices or Choices(), test_file)
+
+    def or_piped(self) -> "Request":
+        """With no data named, rows on standard input are the data, unless an option asks for generated points."""
+        from perceptron_tui.tui.files.reading import is_piped_in
+
+        is_spoken_for = self.given.keys() & set(GENERATOR_SETTINGS) or "-" in (self.test_file, self.choices.labels)
+        return replace(self, data="-") if not self.data and not is_spoken_for and is_piped_in() else self
 
     def settings(self, is_table: bool) -> Settings:
         return Settings(**{"seed": random_seed(), **(TABLE_DEFAULTS if is_table else {}), **self.given})

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_tui.model.analysis import separability
+from perceptron_tui.model.analysis import outcome, separability
 from perceptron_tui.model.analysis.separability import Verdict
 from perceptron_tui.model.learning.counts import TOGETHER
+from perceptron_tui.model.limits import MAX_RESCANNED
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import counted, rounded
 from perceptron_tui.tui.reports.wording import advice_words, aligned, confusion_lines, heading, verdict_words
@@ -35,7 +36,7 @@ def weight_table(run: Run) -> tuple[list[str], list[tuple[str, list[float]]]]:
 
 
 def as_json(run: Run, verdicts: list[Verdict]) -> dict[str, Any]:
-    problem, judged = run.problem, run.judge()
+    problem, judged, effects = run.problem, run.judge(), outcome.effects(run)
 
     def progress(unit: int, updates: int, wrong: int, converged: bool) -> dict[str, Any]:
         counts = {"epochs": run.epoch, "updates": updates, "wrong": int(wrong)}
@@ -44,17 +45,24 @@ def as_json(run: Run, verdicts: list[Verdict]) -> dict[str, Any]:
     def perceptron(unit: int) -> dict[str, Any]:
         *weights, bias = run.weights[unit].tolist()
         verdict = asdict(verdicts[unit])
-        verdict["witnesses"] = [problem.row(index) + 1 for index in verdict["witnesses"]]
+        verdict["witnesses"] = [problem.number(index) for index in verdict["witnesses"]]
         counts = progress(unit, run.state.updates_of(unit), judged.each[unit], run.state.has_converged(unit))
-        return {"weights": weights, "bias": bias} | counts | verdict
+        return {"weights": weights, "bias": bias, "effects": effects[unit].tolist()} | counts | verdict
 
     tested, data = len(problem.test_y), run.data
     report = {
+        "data": data.name,
         "rows": len(problem.y) + (0 if problem.setup.held else tested),
         "skipped_rows": data.skipped,
+        "filled_cells": data.filled,
+        "gaps": data.gaps,
         "label": data.label,
         "features": problem.names,
         "classes": data.classes,
+        "class_sizes": outcome.class_sizes(problem.y, len(data.classes)).tolist(),
+        "recall": outcome.recalls(problem.y, judged.wrong, len(data.classes)),
+        "baseline_wrong": outcome.baseline_wrong(run),
+        "converged_epoch": outcome.converged_epoch(run),
         "seed": run.settings.seed,
     }
     if problem.units == 1:
@@ -71,28 +79,64 @@ def as_json(run: Run, verdicts: list[Verdict]) -> dict[str, Any]:
 
 
 def as_lines(run: Run, verdicts: list[Verdict]) -> list[str]:
-    lines = [*heading(run), _outcome(run)]
+    lines = [*heading(run), _outcome(run), _baseline(run)]
+    if advice := better_epoch_words(run):
+        lines.append(advice)
     lines += [_verdict(run, unit, verdict) for unit, verdict in enumerate(verdicts)]
-    lines += ["", *_weights(run)]
+    lines += ["", *_weights(run), "", *_classes(run)]
     if tested := len(run.problem.test_y):
         matrix = run.confusion()
-        lines += ["", f"held out: {tested - np.trace(matrix)} of {tested} wrong", *confusion_lines(run, matrix)]
+        lines += ["", f"held out: {_share_wrong(tested - np.trace(matrix), tested)}", *confusion_lines(run, matrix)]
     return lines
 
 
+def _share_wrong(wrong: int, count: int) -> str:
+    return f"{wrong} of {count} wrong ({wrong / count:.1%})"
+
+
 def _outcome(run: Run) -> str:
-    outcome = "converged" if run.converged else "not converged"
-    work = f"{counted(run.epoch, 'epoch')} and {counted(run.state.updates, 'update')}"
-    line = f"{outcome} after {work}; {run.judge().total} of {len(run.problem.y)} wrong"
+    epochs = outcome.converged_epoch(run)
+    updates = int(run.counts.updates[:epochs, TOGETHER].sum()) if epochs else run.state.updates
+    line = f"after {counted(epochs or run.epoch, 'epoch')} and {counted(updates, 'update')}"
+    line = f"converged {line}" if epochs else f"not converged {line}"
+    if epochs and epochs < run.epoch:
+        line += f", and ran on to epoch {run.epoch:,}"
+    line += f"; {_share_wrong(run.judge().total, len(run.problem.y))}"
     if run.rule.loss and run.epoch:
         line += f"; loss {rounded(run.counts.loss[-1, TOGETHER], 6)}"
     return line
 
 
+def _baseline(run: Run) -> str:
+    commonest = run.data.classes[outcome.class_sizes(run.problem.y, 1).argmax()]
+    return f"always guessing {commonest} gets {_share_wrong(outcome.baseline_wrong(run), len(run.problem.y))}"
+
+
+def better_epoch_words(run: Run) -> str:
+    """For a rule that goes from mistake to mistake, and answers with wherever it happens to stop."""
+    better = None if run.rule.loss or run.rule.answer.is_kept_apart else outcome.better_epoch(run)
+    if not better:
+        return ""
+    remedy = "--rule pocket keeps the best weights, and --rule steady their mean"
+    if len(run.problem.y) > MAX_RESCANNED:
+        remedy = "--rule steady keeps the mean of the weights"
+    return f"its best epoch, {better[0]}, left only {better[1]} wrong: {remedy}"
+
+
+def _classes(run: Run) -> list[str]:
+    problem, count = run.problem, len(run.data.classes)
+    sizes, recalls = outcome.class_sizes(problem.y, count), outcome.recalls(problem.y, run.judge().wrong, count)
+    rows = [
+        [name, str(size), f"{size / len(problem.y):.1%}", "-" if recall is None else f"{recall:.1%}"]
+        for name, size, recall in zip(run.data.classes, sizes, recalls, strict=True)
+    ]
+    return aligned([["class", "rows", "share", "recall"], *rows])
+
+
 def _verdict(run: Run, unit: int, verdict: Verdict) -> str:
     problem, words = run.problem, verdict_words(run, unit, verdict)
     if 0 < len(verdict.witnesses) <= LISTED_WITNESSES:
-        words.append(f"points {', '.join(str(problem.row(i) + 1) for i in verdict.witnesses)} prove it")
+        words.append(f"points {', '.join(str(problem.number(i)) for i in verdict.witnesses)} prove it")
     if verdict.separable is False and problem.units == 1:
         better = separability.advice(problem, run.settings, unit)
         if better:
@@ -101,9 +145,21 @@ def _verdict(run: Run, unit: int, verdict: Verdict) -> str:
 
 
 def _weights(run: Run) -> list[str]:
+    """In the data's own units; and times each input's spread, which makes them comparable."""
     heads, table = weight_table(run)
-    rows = [[name, *(rounded(weight, 6) for weight in weights)] for name, weights in table]
+    digits = outcome.digits_needed(run)
+    weights = [[name, *(rounded(weight, digits) for weight in row)] for name, row in table]
+    effects = [[rounded(effect) for effect in row] for row in outcome.effects(run).T.tolist()]
+    if run.problem.units == 1:
+        rows = [own + comparable for own, comparable in zip(weights, [*effects, [""]], strict=True)]
+        return aligned([[*heads, "x spread"], *_shortened(rows)])
+    comparable = [[name, *row] for name, row in zip(run.problem.names, effects, strict=True)]
+    second = aligned([["weight x spread", *heads[1:]], *_shortened(comparable)])
+    return [*aligned([heads, *_shortened(weights)]), "", *second]
+
+
+def _shortened(rows: list[list[str]]) -> list[list[str]]:
     more = len(rows) - LISTED_WEIGHTS
-    if more > 2:
-        rows[LISTED_WEIGHTS - 1 : -1] = [[f"({more} more with --json)", *[""] * run.problem.units]]
-    return aligned([heads, *rows])
+    if more <= 2:
+        return rows
+    return [*rows[: LISTED_WEIGHTS - 1], [f"({more} more with --json)", *[""] * (len(rows[0]) - 1)], rows[-1]]

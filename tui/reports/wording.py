@@ -7,7 +7,7 @@ from perceptron_tui.model.arrays import Indices
 from perceptron_tui.model.learning.counts import TOGETHER
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import DEFAULTS, TEXTBOOK, Settings, other_rules_settings
-from perceptron_tui.model.words import counted, rounded
+from perceptron_tui.model.words import abridged, counted, rounded
 
 SHORT = {"scale standard": "scaled", "order shuffle": "shuffled", "bias off": "no bias", "init zeros": "zero start"}
 NEED_NO_NAME = ("rule", "order", "features")
@@ -17,7 +17,7 @@ def unusual(run: Run) -> list[str]:
     """The settings that are not the usual ones, bar rate and seed, in few words."""
     settings, said = run.settings, []
     usual = dict(DEFAULTS)
-    if all(getattr(settings, name) == value for name, value in TEXTBOOK.items() if name != "rate"):
+    if all(getattr(settings, name) == value for name, value in TEXTBOOK.items() if name not in ("rate", "rule")):
         usual |= TEXTBOOK
         said.append("textbook")
     unsaid = {"rate", "seed", "points"} | run.problem.setup.source.idle | other_rules_settings(settings.rule)
@@ -51,16 +51,26 @@ def verdict_words(run: Run, unit: int, verdict: Verdict, terse: bool = False) ->
     else:
         what = "them" if terse or run.settings.features else "these points"
 
-    if verdict.separable is None:
-        return [f"undecided whether a {cut} can split {what}"]
-    if not verdict.separable:
-        return [f"no {cut} can split {what}"]
-    words = [f"a {cut} can split {what}"]
+    answer = {None: "undecided whether a", False: "no", True: "a"}[verdict.separable]
+    words = [f"{answer} {cut} can split {what}", *_reservations(run, terse)]
     if verdict.margin and verdict.bound:
         made = run.state.updates_of(unit)
         words += [f"margin {rounded(verdict.margin)}", f"{counted(made, 'update')}, bound {rounded(verdict.bound)}"]
         if made > verdict.bound:
             words[-1] += " from a zero start" if run.rule.keeps_bound else " for classic"
+    return words
+
+
+def _reservations(run: Run, terse: bool) -> list[str]:
+    """Which rows the verdict covers, if not all, and what was made up for them."""
+    problem, data, words = run.problem, run.data, []
+    left_out = data.skipped + (0 if problem.setup.held else len(problem.test_y))
+    if left_out:
+        words.append(f"only {len(problem.y):,} of {counted(len(problem.y) + left_out, 'row')}")
+    if data.filled:
+        words.append(f"{counted(data.filled, 'cell')} filled")
+    if words and data.gaps and not terse:
+        words[-1] += f" (gaps in {abridged(sorted(data.gaps, key=lambda name: -data.gaps[name]))})"
     return words
 
 

@@ -10,11 +10,12 @@ from perceptron_tui.model.lessons.built_in import LESSONS
 from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import TABLE_DEFAULTS
-from perceptron_tui.tui.files import loading, storage
-from perceptron_tui.tui.files.loading import File
+from perceptron_tui.tui.files import autosave, loading, storage
+from perceptron_tui.tui.files.loading import File, OpenQuestion, UnreadableTable
 from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.screens import numbers, saving
-from perceptron_tui.tui.screens.data import Columns, DataMenu, columns_dialog
+from perceptron_tui.tui.screens.columns import Columns, ColumnsDialog
+from perceptron_tui.tui.screens.data import DataMenu
 from perceptron_tui.tui.screens.dialog import Dialog, Result
 from perceptron_tui.tui.screens.help import HelpDialog
 from perceptron_tui.tui.screens.jobs import Jobs
@@ -58,7 +59,8 @@ class DialogFlows:
         if chosen := await self._ask(OptionsDialog(self._session.run)):
             await self._jobs.prepare(chosen.run)
             self._session.go(chosen.run)
-            self._session.given |= chosen.changes
+            if not self._session.course:
+                self._session.given |= chosen.changes
 
     async def lessons(self) -> None:
         course = self._session.course
@@ -102,34 +104,46 @@ class DialogFlows:
     # Opening data
 
     async def data(self) -> None:
-        wanted = await self._ask(DataMenu(self._session.run))
+        kept = [(path, autosave.describe(path)) for path in autosave.kept_runs()]
+        wanted = await self._ask(DataMenu(self._session.run, kept))
         if not wanted:
             return
-        if wanted.choices is None:
+        if not wanted.name:
+            self._session.tell(self._session.run.data.note, Ink.FAINT)
+        elif wanted.choices is None:
             self._show(await self._open(self._request(wanted.name), None))
+        else:
+            await self._file(wanted.name, wanted.choices)
+
+    async def _file(self, path: str, choices: Choices) -> None:
+        try:
+            file = await self._jobs.on_thread("reading", partial(loading.read_file, path, choices=choices))
+        except UnreadableTable as error:
+            await self.columns(self._request(path, choices), None, error)
             return
-        file = await self._jobs.on_thread("reading", partial(loading.read_file, wanted.name))
         if isinstance(file, Run):
             await self._jobs.prepare(file)
             self._show(file)
             return
-        request = self._request(file.path, wanted.choices)
+        request = self._request(file.path, choices)
         try:
             guess: Run | InputError = await self._open(request, file)
         except InputError as error:
             guess = error
         await self.columns(request, file, guess)
 
-    async def columns(self, request: Request, file: File, guess: Run | InputError) -> None:
+    async def columns(self, request: Request, file: File | None, guess: Run | InputError) -> None:
         """Show what came of the request, and take other choices until they give a run."""
         first = Columns(request.choices)
         columns, error = first, ""
-        while chosen := await self._ask(columns_dialog(file, columns, guess, error)):
+        while chosen := await self._ask(ColumnsDialog(file, columns, guess, error)):
             columns = chosen
             try:
                 unchanged = guess if isinstance(guess, Run) and columns == first else None
                 self._show(unchanged or await self._open(_with_columns(request, columns), file))
                 return
+            except OpenQuestion as question:
+                file, guess, error = question.file, question, ""
             except InputError as failure:
                 error = str(failure)
 
@@ -142,8 +156,8 @@ class DialogFlows:
         return await self._jobs.on_thread("reading", read)
 
     def _request(self, name: str, choices: Choices | None = None) -> Request:
-        """The present settings, less those that belonged to the old data."""
-        settings = self._session.run.settings
+        """The user's own settings, never a lesson's, less those that belonged to the old data."""
+        settings = self._session.own_run.settings
         dropped = {"test", *Source(name).idle, *(TABLE_DEFAULTS.keys() - self._session.given.keys())}
         if isinstance(settings.init, tuple):
             dropped.add("init")
@@ -151,6 +165,7 @@ class DialogFlows:
         return Request.of(name, kept, choices=choices)
 
     def _show(self, run: Run) -> None:
+        self._session.leave_lesson()
         self._session.go(run)
         self._session.tell(run.data.note, Ink.FAINT)
 

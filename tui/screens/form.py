@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container
+from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Input, Select, Static
 
@@ -16,6 +16,8 @@ from perceptron_tui.tui.screens.dialog import Dialog, Result
 from perceptron_tui.tui.widgets.fields import ChoiceField, PathField, TextField
 
 Texts = Mapping[str, str]
+BESIDES_THE_BOX = 4
+"""Rows: the top one, the footer, and two borders."""
 
 
 @dataclass(frozen=True)
@@ -67,10 +69,21 @@ class Form(Dialog[Result]):
         self.fields = {field.name: field for field in fields}
         self.entries = {field.name: field.widget() for field in fields}
         self._read, self._above, self._first_error = read, above, error
-        self._names = dict(self._field_names())
-        self._grid = Container(id="fields")
-        self._error, self._help = Static(id="error"), Static(id="help")
+        self._labels = dict(self._field_names())
+        self._grid = VerticalScroll(id="fields", can_focus=False)
+        self._error, self._beside_error = Static(id="error"), Static(id="beside-error")
+        self._help = Static(id="help")
         self._at_fault = ""
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._fit_fields)
+
+    def _fit_fields(self) -> None:
+        """On a short screen the fields scroll, and all else stays in sight."""
+        others = sum(
+            part.outer_size.height + part.styles.margin.height for part in self.box.children if part is not self._grid
+        )
+        self._grid.styles.max_height = max(self.size.height - BESIDES_THE_BOX - others, 3)
 
     def _field_names(self) -> list[tuple[str, FieldName]]:
         """Each group is named beside its first field."""
@@ -85,23 +98,30 @@ class Form(Dialog[Result]):
         return names
 
     def compose_box(self) -> ComposeResult:
-        if self._above:
-            yield Static(Content(self._above), id="above")
+        yield from self.compose_above()
         self._grid.styles.grid_columns = f"{self._name_room} 1fr"
-        self._error.styles.padding = (0, 0, 0, self._name_room)
         with self._grid:
             for name, entry in self.entries.items():
-                yield self._names[name]
+                yield self._labels[name]
                 yield entry
+            yield self._beside_error
             yield self._error
         yield self._help
         self._show_what_applies()
 
     def on_mount(self) -> None:
+        self.follow_texts()
         if self._first_error:
             self._complain(self._field_named_in(self._first_error), self._first_error)
 
     # For a form with more to say
+
+    def compose_above(self) -> ComposeResult:
+        if self._above:
+            yield Static(Content(self._above), id="above")
+
+    def follow_texts(self) -> None:
+        """Called at first, and after each change to a field."""
 
     def applies(self, name: str) -> bool:
         """The others are hidden, and keep their first text."""
@@ -109,7 +129,7 @@ class Form(Dialog[Result]):
 
     def help_for(self, name: str) -> str:
         field = self.fields[name]
-        offered = ", ".join(filter(None, field.choices or field.suggestions))
+        offered = ", ".join(filter(None, (field.choices or field.suggestions)[:30]))
         return f"{field.help}\n← →  {offered}" if offered else field.help
 
     # Editing
@@ -134,23 +154,25 @@ class Form(Dialog[Result]):
     @on(events.DescendantFocus)
     def _follow_focus(self) -> None:
         current = self.current
-        for name, label in self._names.items():
+        for name, label in self._labels.items():
             label.set_class(name == current, "-current")
         self._help.update(Content(self.help_for(current)), layout=False)
 
     @on(Input.Changed)
     @on(Select.Changed)
     def _follow_change(self, event: Input.Changed | Select.Changed) -> None:
+        self.follow_texts()
         if event.control.has_focus_within or isinstance(event, Select.Changed):
             self._show_what_applies()
             self._follow_focus()
         if self._at_fault and event.control is self.entries[self._at_fault] and event.value != self._faulty_text:
-            self._at_fault, self._error.display = "", False
+            self._at_fault = ""
+            self._error.display = self._beside_error.display = False
 
     def _show_what_applies(self) -> None:
         for name, entry in self.entries.items():
             if entry.display != self.applies(name):
-                entry.display = self._names[name].display = self.applies(name)
+                entry.display = self._labels[name].display = self.applies(name)
 
     # Finishing
 
@@ -191,5 +213,6 @@ class Form(Dialog[Result]):
     def _show_error(self, name: str, error: str) -> None:
         self._at_fault, self._faulty_text = name, self.entries[name].value
         self._error.update(Content(error))
-        self._error.display = True
-        self._grid.move_child(self._error, after=self.entries[name])
+        for cell in self._error, self._beside_error:
+            cell.display = True
+            self._grid.move_child(cell, after=self.entries[name])

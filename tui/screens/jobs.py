@@ -25,6 +25,7 @@ TURN = 0.03
 """Seconds of work between two looks at the keyboard."""
 SLOW_AFTER = 0.2
 """Seconds after which a job shows its progress, and Esc stops it."""
+AUTOSAVE_AFTER = 2.0
 
 
 @dataclass
@@ -44,6 +45,7 @@ class Jobs:
     def __init__(self, app: TerminalApp, session: Session, redraw: Callable[[], None]) -> None:
         self._app, self._session, self._redraw = app, session, redraw
         self.current: Job | None = None
+        self._autosaving = False
         self._asked: tuple[object, int] | None = None
 
     def start(self, task: Callable[[], Awaitable[object]], group: str = "task") -> None:
@@ -124,6 +126,23 @@ class Jobs:
                 pass
             if session.player.playing:
                 await self._show_and_yield(session.player.wait)
+
+    def autosave_soon(self) -> None:
+        """A while after a change, on a thread. With nothing to write, no timer runs."""
+        if self._session.autosave.is_behind and not self._autosaving:
+            self._autosaving = True
+            self._app.run_worker(self._autosave(), group="autosave")
+
+    async def _autosave(self) -> None:
+        autosave, wait = self._session.autosave, AUTOSAVE_AFTER
+        while autosave.is_behind:
+            await asyncio.sleep(wait)
+            began = time.monotonic()
+            await asyncio.to_thread(autosave.write)
+            if autosave.failed:
+                break  # the next change tries again
+            wait = max(AUTOSAVE_AFTER, time.monotonic() - began)
+        self._autosaving = False
 
     def start_verdict_worker(self) -> None:
         """In the background, find the verdict that the screen lacks; and then compile its rule."""

@@ -69,6 +69,7 @@ class MainScreen(Controls):
 
     def redraw(self) -> None:
         job, session, (width, height) = self.jobs.current, self.session, self.app.size
+        self.jobs.autosave_soon()
         if job and not job.is_slow:
             return  # a quick job is shown only once it is done
         scene = session.scene(self.app.capabilities.ascii)

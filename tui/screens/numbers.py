@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from perceptron_tui.model.analysis.outcome import digits_needed
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import numbers, whole_number
@@ -11,10 +12,13 @@ from perceptron_tui.tui.screens.form import Field, Form, Texts
 
 def weights_dialog(run: Run, unit: int) -> Form[Run]:
     names = (*run.problem.names, "bias") if run.settings.bias else run.problem.names
-    text = ", ".join(rounded(weight, 6) for weight in run.perceptron(run.reported, unit).rows().tolist())
+    digits = digits_needed(run)
+    text = ", ".join(rounded(weight, digits) for weight in run.perceptron(run.reported, unit).rows().tolist())
     about = f"For {abridged(names)}, in the data's own units. A new run starts from them."
 
     def read(texts: Texts) -> Run:
+        if texts["weights"] == text:
+            return run
         return run.with_weights(unit, _one_each(texts["weights"], names))
 
     return Form("Type weights", [Field("weights", text, about)], read)

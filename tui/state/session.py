@@ -9,6 +9,7 @@ from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.lessons.built_in import LESSONS
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.runs.timeline import Timeline
+from perceptron_tui.tui.files.autosave import Autosave
 from perceptron_tui.tui.files.loading import OpenQuestion
 from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.reports import wording
@@ -30,8 +31,7 @@ class Session:
         self.given = dict(given)
         """Settings that the user chose, which other data's defaults must not replace."""
         self.message = Phrase(run.data.note, Ink.FAINT)
-        self.worked = False
-        """Is there anything to keep for `--resume`?"""
+        self.autosave = Autosave()
         self.question: tuple[Request, OpenQuestion] | None = None
         """What the command line left open about its file, to be asked first."""
 
@@ -100,8 +100,8 @@ class Session:
         self.view.follow(self.run, before)
         if self.course:
             self.course.notice(self.run)
-        else:
-            self.worked = True
+        if not self.course or self.run.problem.setup.edits:  # of a lesson, only points that were drawn are kept
+            self.autosave.notice(self.run)
 
     def play_on(self) -> bool:
         """Take play a slice further, if one is due."""

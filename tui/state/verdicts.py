@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from perceptron_tui.model.analysis import separability
@@ -9,6 +10,7 @@ from perceptron_tui.model.analysis.separability import Verdict
 from perceptron_tui.model.data.problem import Problem
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import Settings
+from perceptron_tui.tui.state import other_process
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,9 @@ def assess(run: Run, unit: int, wanted: Callable[[], bool]) -> Iterator[Assessme
     """The verdict, and then the advice. It gives up as soon as `wanted` says no."""
     problem, settings = run.problem, run.settings
     try:
-        verdict = separability.decide(problem.x, problem.y == problem.positive(unit), settings.bias, wanted=wanted)
+        verdict = separability.verdict_on(
+            problem, unit, settings.bias, wanted, partial(other_process.run, wanted=wanted)
+        )
         yield Assessment(verdict, complete=verdict.separable is not False)
         if verdict.separable is False:
             yield Assessment(verdict, separability.advice(problem, settings, unit, wanted))

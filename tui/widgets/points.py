@@ -105,9 +105,9 @@ class PointsPane(Pane, Lines):
         cursor, problem = self._cursor()
         index, classes = cursor.index_here(problem.raw), problem.data.classes
         row, label = problem.row(index), (int(problem.y[index]) + 1) % len(classes)
-        self.post_message(self.Edited(Edit("flip", row, label), f"#{row + 1} is now {classes[label]}"))
+        self.post_message(self.Edited(Edit("flip", row, label), f"#{problem.number(index)} is now {classes[label]}"))
 
     def action_cursor_delete(self) -> None:
         cursor, problem = self._cursor()
         row = problem.row(cursor.index_here(problem.raw))
-        self.post_message(self.Edited(Edit("delete", row), f"#{row + 1} is deleted; u brings it back"))
+        self.post_message(self.Edited(Edit("delete", row), f"#{problem.data.number(row)} is deleted; u brings it back"))

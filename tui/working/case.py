@@ -39,7 +39,7 @@ def case_of(scene: Scene) -> Case | None:
         return Case(f"({place})", *scene.answer.terms(point), total)
     if step is None or index is None:
         return None
-    number = f"#{run.problem.row(index) + 1}"
+    number = f"#{run.problem.number(index)}"
     return Case(
         number if run.taken else f"next {number}",
         *run.perceptron(step.before, unit).terms(run.problem.x[index]),

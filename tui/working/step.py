@@ -111,6 +111,7 @@ def _kept_status(scene: Scene) -> KeptStatus:
     return KeptStatus(
         steps=run.state.steps_of(unit),
         just_stepped=run.taken is not None,
+        has_converged=run.state.has_converged(unit),
         are_same=bool((scene.answer.scaled == scene.working.scaled).all()),
         kept_wrong=scene.judged.total,
         working_wrong=lambda: run.judge(unit, working=True).total,

@@ -1,67 +1,69 @@
 """From a table and the user's choices to a data set."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.dataset import Dataset
+from perceptron_tui.model.data.table import edition_1
 from perceptron_tui.model.data.table.arrays import Indices, Mask
 from perceptron_tui.model.data.table.cells import fold, listed, shortened
 from perceptron_tui.model.data.table.columns import Column, column_reader
-from perceptron_tui.model.data.table.roles import find_column, find_columns, guess_label, why_no_input
-from perceptron_tui.model.data.table.schema import InputColumn, Schema, encode
+from perceptron_tui.model.data.table.label import guess_label
+from perceptron_tui.model.data.table.remarks import doubts, summary
+from perceptron_tui.model.data.table.roles import find_column, find_columns, why_no_input
+from perceptron_tui.model.data.table.schema import GAP, InputColumn, Schema, encode
 from perceptron_tui.model.data.table.table import Table, naming
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.limits import MAX_CLASSES, MAX_INPUTS
-from perceptron_tui.model.progress import Progress, unwatched
+from perceptron_tui.model.progress import Progress, part_of, unwatched
 from perceptron_tui.model.words import counted
+
+MOST_SKIPPED = 1 / 20
+"""The share of the rows that may be lost to gaps before these are filled instead."""
 
 
 def make_dataset(table: Table, choices: Choices, progress: Progress = unwatched) -> Dataset:
     with naming(table.name):
-        table = table.filled()
+        table = replace(table.without_blank_rows(), spellings=choices.spellings)
         if not len(table):
             raise InputError("there are no rows of data")
         if len(table.names) < 2:
-            raise InputError("there is only one column, and training needs an input and a label")
-        read = column_reader(table, len(table.names), lambda share: progress(0.8 * share))
+            raise InputError("there is only one column, and training needs an input and a label; try --separator")
+        read = column_reader(table, len(table.names), part_of(progress, 0, 0.8))
         label, columns, unused = _assign(table, choices, read)
         if not label.is_text:
             label.check_numbers()
-        complete = _complete_rows(label, columns)
-        classes, y, others = _classes(label, choices, complete)
-        wanted = complete & (y >= 0)
+        missing, usable = _usable_rows(label, columns, choices)
+        classes, y, others = _classes(label, choices, usable)
+        wanted = usable & (y >= 0)
         sources = tuple(_source(column, wanted) for column in columns)
-        x, kept = encode(sources, columns, wanted, lambda share: progress(0.8 + 0.2 * share))
-    skipped = len(table) - int(complete.sum())
+        schema = Schema(len(table.names), bool(table.header), label.index + 1, sources, others, missing)
+        x, kept = encode(schema, columns, wanted, part_of(progress, 0.8, 1))
+
+    inputs = tuple(name for source in sources for name in source.inputs)
+    data = Dataset(table.name, inputs, classes, x, y[kept].astype(np.int8), label.name, schema=schema.as_json())
+    data = with_gaps_counted(data, label, columns, kept, skipped=len(table) - int(usable.sum()))
     left_out = [f"{listed(names, 3)} ({reason})" for reason, names in unused.items()] + list(table.passed)
-    if dropped := len(table) - skipped - len(x):
+    if dropped := len(table) - data.skipped - len(x):
         left_out.append(f"{counted(dropped, 'row')} of other classes")
-    return Dataset(
-        name=table.name,
-        inputs=tuple(name for source in sources for name in source.inputs),
-        classes=classes,
-        x=x,
-        y=y[kept].astype(np.int8),
-        label=label.name,
+    said = [*summary(data, sources, left_out), *doubts(data, label, columns)]
+    if table.read_as:
+        said.append(f"read as {', '.join(table.read_as)}")
+    return replace(data, note="; ".join(said))
+
+
+def with_gaps_counted(data: Dataset, label: Column, columns: Sequence[Column], kept: Mask, skipped: int) -> Dataset:
+    gaps = {column.name: _gaps(column) for column in (*columns, label) if column.kinds.any()}
+    return replace(
+        data,
         skipped=skipped,
-        note=describe(len(x), skipped, sources, label.name, classes, left_out),
-        schema=Schema(len(table.names), bool(table.header), label.index + 1, sources, others).as_json(),
+        gaps={name: int(rows.sum()) for name, rows in gaps.items() if rows.any()},
+        filled=sum(int((rows & kept).sum()) for rows in gaps.values()),
+        unused_rows=np.flatnonzero(~kept),
     )
-
-
-def describe(
-    rows: int, skipped: int, sources: Sequence[InputColumn], label: str, classes: Sequence[str], left_out: Sequence[str]
-) -> str:
-    size = counted(rows, "row") + (f" ({skipped:,} skipped for missing cells)" if skipped else "")
-    inputs = counted(sum(len(source.inputs) for source in sources), "input")
-    parts = [f"{size}, {inputs}", f"label {shortened(label)}: {listed(classes, 6)}"]
-    if words := [source.name for source in sources if source.values]:
-        parts.append(f"as 0/1 inputs: {listed(words, 3)}")
-    if left_out:
-        parts.append(f"left out: {', '.join(left_out)}")
-    return "; ".join(parts)
 
 
 def _assign(
@@ -74,7 +76,7 @@ def _assign(
     if choices.label.strip():
         label = find_column(table, choices.label, "--label")
     else:
-        label = guess_label(table, offered, set(chosen), read)
+        label = (edition_1.guess_label if choices.edition == 1 else guess_label)(table, offered, set(chosen), read)
     columns: list[Column] = []
     unused: dict[str, list[str]] = {}
     for index in chosen or range(len(table.names)):
@@ -94,18 +96,34 @@ def _assign(
     return read(label), columns, unused
 
 
-def _complete_rows(label: Column, columns: Sequence[Column]) -> Mask:
-    complete = np.ones(len(label.kinds), bool)
-    for column in (*columns, label):
-        if column.is_text and column is not label and column.count_values(MAX_INPUTS) > MAX_INPUTS:
+def _gaps(column: Column) -> Mask:
+    return column.values[1] < 0 if column.is_text and column.count_values(MAX_INPUTS) <= MAX_INPUTS else column.missing
+
+
+def _usable_rows(label: Column, columns: Sequence[Column], choices: Choices) -> tuple[str, Mask]:
+    """Whether rows with gaps are skipped or filled, and the rows that remain."""
+    labelled = ~_gaps(label)
+    if not labelled.any():
+        raise InputError(f"no rows are left: the label {shortened(label.name)} is missing in each")
+    complete = labelled.copy()
+    for column in columns:
+        if column.is_text and column.count_values(MAX_INPUTS) > MAX_INPUTS:
             raise InputError(f"the values of {shortened(column.name)} are over the limit of {MAX_INPUTS:,} inputs")
-        complete &= column.values[1] >= 0 if column.is_text else ~column.missing
-        if not complete.any():
-            raise InputError(f"no rows are left: each has a missing cell, such as in column {shortened(column.name)}")
-    return complete
+        complete &= ~_gaps(column)
+
+    missing = choices.missing
+    if not missing:
+        loses_few = labelled.sum() - complete.sum() <= MOST_SKIPPED * labelled.sum()
+        missing = "skip" if loses_few or choices.edition == 1 else "fill"
+    if missing == "fill":
+        return missing, labelled
+    if not complete.any():
+        worst = max(columns, key=lambda column: _gaps(column).sum())
+        raise InputError(f"no rows are left: each has a missing cell, such as in column {shortened(worst.name)}")
+    return missing, complete
 
 
-def _classes(label: Column, choices: Choices, complete: Mask) -> tuple[tuple[str, ...], Indices, str]:
+def _classes(label: Column, choices: Choices, usable: Mask) -> tuple[tuple[str, ...], Indices, str]:
     """The classes, each row's class or -1, and what becomes of other classes."""
     chosen = choices.positive.strip() or choices.negative.strip()
     if not chosen and label.count_values(MAX_CLASSES) > MAX_CLASSES:
@@ -113,7 +131,7 @@ def _classes(label: Column, choices: Choices, complete: Mask) -> tuple[tuple[str
             f"the values of the label {shortened(label.name)} are over the limit of {MAX_CLASSES} classes; "
             "name another column with --label"
         )
-    values, y = _values_in(label, complete)
+    values, y = _values_in(label, usable)
     if len(values) < 2:
         raise InputError(
             f"the label {shortened(label.name)} has only one class, {shortened(values[0])}; training needs two"
@@ -136,6 +154,8 @@ def _classes(label: Column, choices: Choices, complete: Mask) -> tuple[tuple[str
 def _find_class(values: Sequence[str], text: str, option: str) -> int | None:
     if not text.strip():
         return None
+    if text.strip() in values:
+        return list(values).index(text.strip())
     keys = [fold(value) for value in values]
     if fold(text) not in keys:
         raise InputError(f"{option}: there is no class '{shortened(text)}'; choose from {listed(values)}")
@@ -145,10 +165,15 @@ def _find_class(values: Sequence[str], text: str, option: str) -> int | None:
 def _values_in(column: Column, rows: Mask) -> tuple[list[str], Indices]:
     """Like `Column.values`, but only those that occur in these rows."""
     values, places = column.values
-    present = np.bincount(places[rows], minlength=len(values)) > 0
+    present = np.bincount(places[rows] + 1, minlength=len(values) + 1)[1:] > 0
     renumbered = np.append(np.where(present, np.cumsum(present) - 1, -1), -1).astype(np.int32)
     return [value for value, kept in zip(values, present, strict=True) if kept], renumbered[places]
 
 
 def _source(column: Column, rows: Mask) -> InputColumn:
-    return InputColumn(column.name, column.index + 1, tuple(_values_in(column, rows)[0]) if column.is_text else ())
+    if not column.is_text:
+        return InputColumn(column.name, column.index + 1)
+    values = _values_in(column, rows)[0]
+    if (_gaps(column) & rows).any():
+        values.append(GAP)
+    return InputColumn(column.name, column.index + 1, tuple(values))

@@ -13,6 +13,24 @@ MISSING = frozenset(
 NO_NUMBER = frozenset({"-", "--", "–", "—", ".", "none"})
 """Missing among numbers, but values like any other among words."""
 LABEL_NAMES = frozenset({"label", "class", "target", "species", "diagnosis", "outcome"})
+"""A column of such a name is the label, wherever it stands."""
+LIKELY_LABEL_NAMES = frozenset(
+    {
+        "y",
+        "t",
+        "out",
+        "output",
+        "result",
+        "kind",
+        "type",
+        "category",
+        "group",
+        "decision",
+        "answer",
+        "labels",
+        "targets",
+    }
+)
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _OWED = re.compile(r"\((.+)\)|(.+)-")
@@ -47,6 +65,10 @@ def fold(text: str) -> str:
 def fold_name(name: str) -> str:
     """Likewise for the name of a column, where `Petal length` is also `petal_length`."""
     return re.sub(r"[_.-]", "", fold(name)) or name
+
+
+def names_a_label(name: str) -> bool:
+    return fold_name(name) in LABEL_NAMES | LIKELY_LABEL_NAMES
 
 
 def spell(value: float) -> str:

@@ -1,9 +1,11 @@
 """A column's cells, read as numbers or as a few values."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -43,8 +45,10 @@ class Column:
     @cached_property
     def is_text(self) -> bool:
         """Whether its words are too many to be slips in a column of numbers."""
-        if self.index in self.table.nominal or not self.kinds.any():
-            return self.index in self.table.nominal
+        if self.index in self.table.nominal or self.index in self.table.declared:
+            return True
+        if not self.kinds.any():
+            return False
         counts = np.bincount(self.kinds, minlength=5)
         words, numbers = int(counts[WORD]), int(counts[NUMBER] + counts[UNSURE])
         if words > numbers or not numbers:
@@ -76,17 +80,49 @@ class Column:
             found = found[~np.isnan(found)]
             places = np.where(self.kinds == NUMBER, np.searchsorted(found, self.numbers), -1)
             return [spell(value) for value in found.tolist()], places.astype(np.int32)
-        texts, codes = distinct_cells(self.table.columns[self.index])
-        counts = np.bincount(codes[self.kinds != EMPTY], minlength=len(texts)).tolist()
-        keys = [fold(text) for text in texts]
-        spellings: dict[str, Counter[str]] = {}
-        for key, text, count in zip(keys, texts, counts, strict=True):
-            if count and key:
-                spellings.setdefault(key, Counter())[clean(text)] += count
+        groups, texts, codes = self._spellings
+        place_of = {text: place for place, group in enumerate(groups) for text in group}
+        by_code = np.array([place_of.get(text, -1) for text in texts], np.int32)
+        return [group[0] for group in groups], np.where(self.kinds == EMPTY, np.int32(-1), by_code[codes])
+
+    @cached_property
+    def _spellings(self) -> tuple[list[list[str]], list[str], Indices]:
+        """For each value in order, its spellings with the commonest first; and the distinct cells with their rows."""
+        raw, codes = distinct_cells(self.table.columns[self.index])
+        texts = [clean(text) for text in raw]
+        counts = Counter[str]()
+        for text, count in zip(
+            texts, np.bincount(codes[self.kinds != EMPTY], minlength=len(raw)).tolist(), strict=True
+        ):
+            if count and fold(text):
+                counts[text] += count
+        by_key: dict[str, list[str]] = {}
+        for text, _ in counts.most_common():
+            by_key.setdefault(fold(text), []).append(text)
+
+        groups = []
+        for key in sorted(by_key, key=self._sort_key(list(by_key))):
+            kept_apart = self._keeps_apart(key, is_only_value=len(by_key) == 1)
+            groups += [[text] for text in sorted(by_key[key])] if kept_apart else [by_key[key]]
+        return groups, texts, codes
+
+    def _sort_key(self, keys: list[str]) -> Callable[[str], Any]:
+        if self.index in self.table.declared and all(number(key) is not None for key in keys):
+            return number
         # A plus sign is the positive class, though it comes before the minus in the character set.
-        order = {key: place for place, key in enumerate(sorted(spellings, key=lambda key: (key == "+", key)))}
-        places = np.array([order.get(key, -1) if count else -1 for key, count in zip(keys, counts, strict=True)])
-        return [spellings[key].most_common(1)[0][0] for key in order], places.astype(np.int32)[codes]
+        return lambda key: (key == "+", key)
+
+    def _keeps_apart(self, key: str, is_only_value: bool) -> bool:
+        """Letter case is meant where it is all that tells values apart, and in genotypes such as AA, Aa and aa."""
+        if self.table.spellings:
+            return self.table.spellings == "keep"
+        if self.table.edition == 1:
+            return False
+        return self.index in self.table.declared or is_only_value or bool(re.fullmatch(r"([a-z])\1", key))
+
+    @property
+    def merged_spellings(self) -> list[list[str]]:
+        return [group for group in self._spellings[0] if len(group) > 1] if self.is_text else []
 
     def check_numbers(self) -> None:
         """Raise at the first cell that is neither missing nor a number that can be trained on."""
@@ -106,7 +142,9 @@ def column_reader(table: Table, expected: int, progress: Progress = unwatched) -
     read: dict[int, Column] = {}
 
     def column(index: int) -> Column:
-        if index not in read:
+        if index not in read and index in table.declared:
+            read[index] = _declared_column(table, index)
+        elif index not in read:
             numbers, kinds = np.empty(len(table)), np.empty(len(table), np.uint8)
             for start in range(0, len(table), _PIECE):
                 progress(min((len(read) + start / len(table)) / expected, 1))
@@ -116,6 +154,17 @@ def column_reader(table: Table, expected: int, progress: Progress = unwatched) -
         return read[index]
 
     return column
+
+
+def _declared_column(table: Table, index: int) -> Column:
+    """Only ? is missing, and a value that was not declared is an error."""
+    texts, codes = distinct_cells(table.columns[index])
+    names, allowed = [clean(text) for text in texts], {*table.declared[index], "?", ""}
+    strangers = np.flatnonzero(np.array([name not in allowed for name in names], bool)[codes])
+    if len(strangers):
+        raise table.fault(int(strangers[0]), index, "is not among the values declared for it")
+    kinds = np.array([EMPTY if name in ("?", "") else WORD for name in names], np.uint8)[codes]
+    return Column(table, index, np.full(len(table), np.nan), kinds)
 
 
 def distinct_cells(cells: Cells) -> tuple[list[str], Indices]:

@@ -18,6 +18,7 @@ from perceptron_tui.model.words import counted
 
 BLOCK = 1 << 20
 LONGEST_LINE = 1 << 22
+csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
 _COMMENT = re.compile(r"[ \t]*(```|//|[#%]+(\s|$))")
 
 
@@ -26,6 +27,8 @@ class Dialect:
     separator: str
     quote: str = '"'
     escape: str | None = None
+    comments: bool = True
+    """Are lines that start with #, % or // passed over?"""
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,8 @@ def read_rows(text: bytes, dialect: Dialect, start: int = 0, line: int = 1, end:
                 raise InputError(f"line {number} is over the limit of {LONGEST_LINE:,} bytes")
             content = raw.decode(errors="replace")
             if between_rows:
-                if not content.strip(" \n") or (_COMMENT.match(content) and not content.startswith("#\t")):
+                is_comment = dialect.comments and _COMMENT.match(content) and not content.startswith("#\t")
+                if is_comment or not content.strip(" \n"):
                     continue
                 first, start, between_rows = number, stream.tell() - len(raw), False
             yield content
@@ -131,7 +135,11 @@ def _split_regular(block: bytes, dialect: Dialect, width: int, count: int) -> li
     quote = dialect.quote.encode()
     if quote in block and (block.count(quote) % 2 or (dialect.separator != " " and b" " + quote in block)):
         return None
-    if any(mark in block for mark in b"#%/`") and re.search(rb"\n[ \t]*(#|%|//|```)", b"\n" + block):
+    if (
+        dialect.comments
+        and any(mark in block for mark in b"#%/`")
+        and re.search(rb"\n[ \t]*(#|%|//|```)", b"\n" + block)
+    ):
         return None
     names = [str(index) for index in range(width)]
     try:
@@ -155,7 +163,7 @@ def _fit(row: Row, dialect: Dialect, width: int, needed: int) -> list[str] | Non
     if needed <= len(cells) and row.extent <= width:
         return (cells + [""] * width)[:width]
     filled = [cell for cell in cells if cell.strip()]
-    if not filled or cells[0].startswith(("#", "%")):
+    if not filled or (dialect.comments and cells[0].startswith(("#", "%"))):
         return None
     if dialect.separator == "\t" and len(filled) == needed:  # tabs doubled to line the columns up
         return filled + [""] * (width - needed)

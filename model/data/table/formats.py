@@ -3,85 +3,79 @@
 import re
 from dataclasses import replace
 
-import numpy as np
-import pyarrow.compute as pc
-
+from perceptron_tui.model.data.choices import Choices
+from perceptron_tui.model.data.table import binary, edition_1
 from perceptron_tui.model.data.table.arff import is_arff, parse_arff
-from perceptron_tui.model.data.table.cells import clean, decimal_marks, fold
-from perceptron_tui.model.data.table.delimited import Dialect, read_columns, squeeze
-from perceptron_tui.model.data.table.heading import find_heading
-from perceptron_tui.model.data.table.libsvm import is_libsvm, parse_libsvm
-from perceptron_tui.model.data.table.separators import find_separator, first_rows, usual_width
-from perceptron_tui.model.data.table.table import Table, check_shape, is_empty, name_columns, naming
+from perceptron_tui.model.data.table.cells import clean
+from perceptron_tui.model.data.table.libsvm import is_libsvm, parse_libsvm, refuse_several_labels
+from perceptron_tui.model.data.table.records import is_json, parse_json
+from perceptron_tui.model.data.table.separated import parse_separated
+from perceptron_tui.model.data.table.table import Table, naming
+from perceptron_tui.model.data.table.typeset import as_separated
 from perceptron_tui.model.data.table.workbook import is_workbook, sheet_as_csv
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.progress import Progress, unwatched
+from perceptron_tui.model.progress import Progress, part_of, unwatched
 
-_SEPARATOR_LINE = re.compile(rb'"?sep=([\t -/:-@|])"?[,;\t]*\n', re.IGNORECASE)
-# A table has too few words to tell more code pages apart: each one added takes files from the likelier ones.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp932", "gb18030")
-_TOTALS = frozenset({"total", "totals", "total:", "grandtotal", "sum"})
+_MARKUP = re.compile(rb"\s*<[?!a-zA-Z][^\n]*>\s*[<\n]")
 
 
-def parse_table(content: bytes, name: str, progress: Progress = unwatched) -> Table:
-    name = clean(name)
+def parse_table(content: bytes, name: str, progress: Progress = unwatched, choices: Choices | None = None) -> Table:
+    name, choices = clean(name), choices or Choices()
     with naming(name):
-        if is_workbook(content):
-            text, passed = sheet_as_csv(content, lambda share: progress(0.8 * share))
-            table = _parse_delimited(text, name, ",", 0, lambda share: progress(0.8 + 0.2 * share))
-            return replace(table, decimal=".", passed=passed + table.passed)
-        text = _as_utf8(bytes(content))
-        if is_arff(text):
-            return parse_arff(text, name, progress)
-        if is_libsvm(text):
-            return parse_libsvm(text, name, progress)
-        if re.match(rb'\s*(\{\s*"|\[\s*[{\[]|<[?!a-zA-Z][^\n]*>\s*[<\n])', text[:1000]):
-            raise InputError("holds JSON or markup, not a table; save it as CSV")
-        if declared := _SEPARATOR_LINE.match(text):
-            return _parse_delimited(text, name, declared[1].decode().replace('"', ","), declared.end(), progress)
-        return _parse_delimited(text, name, find_separator(text), 0, progress)
+        return replace(_parse(bytes(content), name, choices, progress), edition=choices.edition)
 
 
-def _as_utf8(content: bytes) -> bytes:
-    """The text in UTF-8, with plain line ends."""
-    if not content.isascii() or content.count(b"\0", 0, 100) > 3:
+def _parse(content: bytes, name: str, choices: Choices, progress: Progress) -> Table:
+    if binary.is_zipped_table(content):
+        content = binary.only_member(content)
+    if (table := binary.parse(content, name)) is not None:
+        return table
+    if is_workbook(content):
+        return _parse_workbook(content, name, choices, progress)
+    text, encoding = _as_utf8(content, choices)
+    table = _parse_text(text, name, choices, progress)
+    return replace(table, read_as=(*table.read_as, encoding)) if encoding else table
+
+
+def _parse_workbook(content: bytes, name: str, choices: Choices, progress: Progress) -> Table:
+    text, passed = sheet_as_csv(content, part_of(progress, 0, 0.8))
+    comments = choices.comments or ("skip" if choices.edition == 1 else "keep")
+    table = parse_separated(text, name, replace(choices, separator=",", comments=comments), part_of(progress, 0.8, 1))
+    return replace(table, decimal=".", passed=passed + table.passed, read_as=("a spreadsheet", *table.read_as[1:]))
+
+
+def _parse_text(text: bytes, name: str, choices: Choices, progress: Progress) -> Table:
+    if is_arff(text):
+        return (edition_1.parse_arff if choices.edition == 1 else parse_arff)(text, name, progress)
+    if choices.separator:
+        return parse_separated(text, name, choices, progress)
+    if choices.edition > 1:
+        refuse_several_labels(text)
+    if is_libsvm(text):
+        return parse_libsvm(text, name, progress)
+    if is_json(text):
+        return parse_json(text, name)
+    if _MARKUP.match(text[:1000]):
+        raise InputError("holds markup, not a table; save it as CSV")
+    if choices.edition > 1 and (typeset := as_separated(text)):
+        kind, rows = typeset
+        table = parse_separated(rows, name, replace(choices, separator=",", comments="keep"), progress)
+        return replace(table, read_as=(kind, *table.read_as[1:]))
+    return parse_separated(text, name, choices, progress)
+
+
+def _as_utf8(content: bytes, choices: Choices) -> tuple[bytes, str]:
+    """The text in UTF-8 with plain line ends; and its encoding, unless it is ASCII, which needs no decoding."""
+    encoding = choices.encoding
+    if not encoding and (not content.isascii() or content.count(b"\0", 0, 100) > 3):
         import chardet
 
-        encoding = chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)["encoding"]
-        if encoding is None:
-            raise InputError("not a text file or a spreadsheet")
-        content = content.decode(encoding, errors="replace").encode()
+        among = edition_1.ENCODINGS if choices.edition == 1 else None
+        encoding = chardet.detect(content, max_bytes=len(content), include_encodings=among)["encoding"] or ""
+        if not encoding:
+            raise InputError("not a text file, nor of any other format that is read")
+    if encoding:
+        content = content.decode(encoding, errors="replace").removeprefix("\ufeff").encode()
     if b"\r" in content:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return content
-
-
-def _parse_delimited(text: bytes, name: str, separator: str, start: int, progress: Progress) -> Table:
-    dialect = Dialect(separator)
-    if separator == " ":
-        text = squeeze(text)
-    rows = first_rows(text, dialect, start)
-    if not rows:
-        raise InputError("the file is empty")
-    if re.fullmatch(r"\s*[(\[]+[-+.0-9]+", rows[-1].cells[0]):
-        raise InputError(f"line {rows[-1].line} has its numbers in brackets; write them without")
-    width = usual_width(rows)
-    needed = max(row.extent for row in rows if row.extent <= width)
-    check_shape(0, width)
-    heading = find_heading(text, dialect, rows, needed)
-    columns, lines = read_columns(text, dialect, heading.start, width, needed, progress)
-    while len(columns) > needed and is_empty(columns[-1]).all():
-        columns.pop()
-    header = heading.header and heading.header + ("",) * (len(columns) - needed)
-    marks = decimal_marks(cell for row in rows[-50:] if row.start >= heading.start for cell in row.cells[:100])
-    decimal = "".join(sorted(marks)) or ("." if separator == "," else "")
-    names = name_columns(header, len(columns))
-    return _without_totals(Table(name, names, tuple(columns), lines, header, decimal, passed=heading.passed))
-
-
-def _without_totals(table: Table) -> Table:
-    first = table.columns[0]
-    if len(table) < 4 or fold(first[-1].as_py()) not in _TOTALS or pc.index(first, first[-1]).as_py() < len(table) - 1:
-        return table
-    passed = (*table.passed, f"line {table.lines[-1]} (totals)")
-    return replace(table.keep(np.arange(len(table)) < len(table) - 1), passed=passed)
+    return content, encoding

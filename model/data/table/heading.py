@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.table.cells import LABEL_NAMES, NO_NUMBER, fold, is_missing, is_number
-from perceptron_tui.model.data.table.delimited import Dialect, Row
+from perceptron_tui.model.data.table.delimited import Dialect, Row, count_lines
 
 _UNIT = re.compile(r"[(\[].*[)\]]|.*[/²³°%].*|[kcmµn]?[mgslv]|min|h|hz|years?|units?|-", re.IGNORECASE)
 _JUDGED = 40
@@ -25,8 +26,8 @@ class Heading:
 class _Sample:
     """The first rows of a table, as a measure of what its data looks like."""
 
-    def __init__(self, rows: Sequence[Row], width: int) -> None:
-        self.width = width
+    def __init__(self, rows: Sequence[Row], width: int, edition: int) -> None:
+        self.width, self.edition = width, edition
         self.rows = [row for row in rows if row.fits(width)]
         self.places = [index for index in range(width) if min(index, width - 1 - index) < _JUDGED]
         self.values = {index: Counter(row.cells[index].strip().lower() for row in self.rows) for index in self.places}
@@ -63,7 +64,11 @@ class _Sample:
         odd = [index for index in words if index in self.numeric or not self.recurs(row, index)]
         if not numbers and any(index in self.numeric for index in words):
             return 2 * len(odd) > len(words)
+        if self.edition > 1 and self._is_numbered_as_by_pandas(row):
+            return True
         if not numbers:
+            if self.edition > 1 and self.recurs(row, self.width - 1) and not _names_label(row.cells):
+                return False  # it ends in one of the classes
             return 2 * len(odd) > len(words) and (not self.numeric or _names_label(row.cells))
         if _names_label([row.cells[index] for index in odd]) and len(odd) == len(words) and len(self.rows) > 2:
             return True
@@ -80,6 +85,15 @@ class _Sample:
         last = self.width - 1
         return counting and not self.recurs(row, last) and max(self.values[last].values()) > 1
 
+    def _is_numbered_as_by_pandas(self, row: Row) -> bool:
+        """0,1,2 above rows in which the last of those is no class, and the classes repeat."""
+        last = self.width - 1
+        if row is not self.rows[0] or self.width < 3 or row.cells[: self.width] != list(map(str, range(self.width))):
+            return False
+        return not self.recurs(row, last) and all(
+            count > 1 for cell, count in self.values[last].items() if cell != str(last)
+        )
+
     def merit(self, row: Row) -> tuple[bool, int, bool, int]:
         """Orders the rows that could be the header."""
         # Over one column of numbers a later row may be data with a slip, which must not pass for a header.
@@ -91,8 +105,49 @@ class _Sample:
         return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= max(len(cells), 1)
 
 
-def find_heading(text: bytes, dialect: Dialect, rows: Sequence[Row], width: int) -> Heading:
-    sample = _Sample(rows, width)
+def find_heading(text: bytes, dialect: Dialect, rows: Sequence[Row], width: int, choices: Choices) -> Heading:
+    sample = _Sample(rows, width, choices.edition)
+    if choices.header == "no":
+        first = next((row for row in rows if not sample.is_title(row)), rows[0])
+        return Heading((), first.start, _titles(rows[: rows.index(first)]))
+    if choices.edition > 1 and (special := _size_line(text, rows, width) or _header_without_row_names(rows, width)):
+        return special
+    guess = _guessed_heading(text, dialect, rows, sample)
+    if choices.header == "yes" and not guess.header:
+        first = next((row for row in sample.rows if row.start >= guess.start), rows[0])
+        return Heading(tuple((first.cells + [""] * width)[:width]), first.end, guess.passed)
+    return guess
+
+
+def _size_line(text: bytes, rows: Sequence[Row], width: int) -> Heading | None:
+    """A first line such as `150 4`, which gives the number of rows below it and perhaps of their inputs."""
+    first = rows[0]
+    cells = [cell.strip() for cell in first.cells[: first.extent]]
+    if not cells[0].isdecimal() or len(cells[0]) > 9 or len(rows) < 2:
+        return None
+    gives_width = len(cells) > 1 and cells[1] in (str(width - 1), str(width))
+    pairs = zip(cells, rows[1].cells, strict=False)
+    words_over_numbers = any(_is_word(cell) and is_number(below) for cell, below in pairs)
+    stands_out = first.extent != width or words_over_numbers
+    if not (stands_out and (gives_width or len(cells) == 1)) or not all(map(is_number, rows[1].cells[:1])):
+        return None
+    if int(cells[0]) != count_lines(text[first.end :].strip()) + 1:
+        return None
+    return Heading((), first.end, (f"line {first.line} (the size)",))
+
+
+def _header_without_row_names(rows: Sequence[Row], width: int) -> Heading | None:
+    """R writes its rows' numbers first, and gives that column no heading."""
+    first, numbers = rows[0], [row.cells[0].strip() for row in rows[1:]]
+    if len(first.cells) != width - 1 or len(first.cells) < 2 or not all(map(_is_word, first.cells)):
+        return None
+    if len(numbers) < 2 or not all(number.isdecimal() for number in numbers) or len(set(numbers)) < len(numbers):
+        return None
+    return Heading(("", *first.cells), first.end, ()) if numbers[:2] == ["1", "2"] else None
+
+
+def _guessed_heading(text: bytes, dialect: Dialect, rows: Sequence[Row], sample: _Sample) -> Heading:
+    width = sample.width
     above: list[Row] = []
     headers: list[Row] = []
     doubtful = list(takewhile(sample.may_be_title, rows))

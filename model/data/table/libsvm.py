@@ -16,6 +16,13 @@ from perceptron_tui.model.progress import Progress
 
 _PAIR = r"[0-9]{1,18}:[+-]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|(?i:nan|inf))"
 _NO_DATA = r"#.*|^```.*|\sqid:\S+"
+_SEVERAL_LABELS = re.compile(rf"^[0-9]+(,[0-9]+)+([ \t]+{_PAIR})+[ \t]*$".encode(), re.MULTILINE)
+
+
+def refuse_several_labels(text: bytes) -> None:
+    if found := _SEVERAL_LABELS.search(text[:100_000]):
+        line = text.count(b"\n", 0, found.start()) + 1
+        raise InputError(f"line {line} has several labels, but a point can have only one")
 
 
 def is_libsvm(text: bytes) -> bool:
@@ -68,4 +75,4 @@ def parse_libsvm(text: bytes, name: str, progress: Progress) -> Table:
         dense[indices - low, rows] = values
     names = ("label", *(f"x{index}" for index in range(low, high + 1)))
     columns: list[Cells] = [pa.chunked_array(labels), *map(from_numpy, dense)]
-    return Table(name, names, tuple(columns), np.concatenate(lines), names, ".", sparse=True)
+    return Table(name, names, tuple(columns), np.concatenate(lines), names, ".", sparse=True, read_as=("LIBSVM",))

@@ -8,9 +8,10 @@ import pyarrow as pa
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.table.arrays import Mask, from_texts, in_one_piece
-from perceptron_tui.model.data.table.building import describe
-from perceptron_tui.model.data.table.cells import fold, listed, shortened
+from perceptron_tui.model.data.table.building import with_gaps_counted
+from perceptron_tui.model.data.table.cells import fold, is_number, listed, shortened
 from perceptron_tui.model.data.table.columns import column_reader
+from perceptron_tui.model.data.table.remarks import summary
 from perceptron_tui.model.data.table.roles import is_named_id
 from perceptron_tui.model.data.table.schema import Schema, encode, places_among, schema_of
 from perceptron_tui.model.data.table.table import Table, name_columns, naming
@@ -25,7 +26,7 @@ def match_dataset(table: Table, like: Dataset) -> Dataset:
     """The table's rows with the inputs and classes of `like`."""
     schema = schema_of(like)
     with naming(table.name):
-        table = _with_header_checked(table, schema).filled()
+        table = _with_header_checked(table, schema).without_blank_rows()
         *places, label_place = _locate(table, like, schema, labelled=True)
         if label_place is None:
             raise InputError(f"there is no column {shortened(like.label)}, which holds the label")
@@ -36,26 +37,53 @@ def match_dataset(table: Table, like: Dataset) -> Dataset:
         if schema.others in ("negative", "positive"):
             y = np.where(other, int(schema.others == "positive"), y)
         wanted = y >= 0 if schema.others == "dropped" else ~label.missing
-        x, kept = encode(schema.sources, [None if place is None else read(place) for place in places], wanted)
+        columns = [None if place is None else read(place) for place in places]
+        x, kept = encode(schema, columns, wanted)
         strangers = np.flatnonzero(kept & (y < 0))
         if len(strangers):
             raise table.fault(strangers[0], label_place, f"is not one of the classes {listed(like.classes)}")
         if not len(x):
             raise InputError("no row has a known class and all of its inputs")
     skipped = len(table) - len(x) - int((other & ~wanted).sum())
-    note = describe(len(x), skipped, schema.sources, like.label, like.classes, table.passed)
-    return replace(like, name=table.name, x=x, y=y[kept].astype(np.int8), skipped=skipped, note=note, target=None)
+    data = replace(like, name=table.name, x=x, y=y[kept].astype(np.int8), target=None)
+    data = with_gaps_counted(data, label, [column for column in columns if column], kept, skipped)
+    return replace(data, note="; ".join(summary(data, schema.sources, table.passed)))
 
 
-def match_inputs(table: Table, like: Dataset) -> tuple[Table, Floats, Mask]:
+def match_inputs(table: Table, like: Dataset, missing: str = "") -> tuple[Table, Floats, Mask]:
     """The table as it was understood, the inputs of the rows that can be judged, and which rows those are."""
     schema = schema_of(like)
+    if missing:
+        schema = replace(schema, missing=missing)
     with naming(table.name):
         table = _with_header_checked(table, schema)
         *places, _ = _locate(table, like, schema, labelled=False)
         read = column_reader(table, len(places))
         columns = [None if place is None else read(place) for place in places]
-        return table, *encode(schema.sources, columns, np.ones(len(table), bool))
+        return table, *encode(schema, columns, np.ones(len(table), bool))
+
+
+def with_labels(table: Table, labels: Table) -> Table:
+    """With the last column of another file as its label. The count of rows shows whether that has a header."""
+    table, labels = table.without_blank_rows(), labels.without_blank_rows()
+    name, column = labels.names[-1] if labels.header else "label", in_one_piece(labels.columns[-1])
+    if len(labels) == 1 and len(labels.columns) == len(table):  # all on one line
+        name, column = "label", pa.concat_arrays([in_one_piece(cell) for cell in labels.columns])
+    elif labels.header and len(labels) == len(table) - 1:
+        name, column = "label", pa.concat_arrays([from_texts(labels.header[-1:]), column.cast(pa.string())])
+    elif not labels.header and len(labels) == len(table) + 1 and not is_number(str(column[0].as_py())):
+        name, column = str(column[0].as_py()), column[1:]
+    if len(column) != len(table):
+        raise InputError(
+            f"{labels.name} has {counted(len(column), 'label')} for the {len(table):,} rows of {table.name}"
+        )
+    return replace(
+        table,
+        names=name_columns([*table.names, name], len(table.names) + 1),
+        columns=(*table.columns, column),
+        header=table.header and (*table.header, name),
+        label=len(table.names),
+    )
 
 
 def _with_header_checked(table: Table, schema: Schema) -> Table:
@@ -66,7 +94,7 @@ def _with_header_checked(table: Table, schema: Schema) -> Table:
     ):
         return table
     columns = tuple(
-        pa.chunked_array([from_texts([cell]), in_one_piece(column)])
+        pa.chunked_array([from_texts([cell]), in_one_piece(column).cast(pa.string())])
         for cell, column in zip(table.header, table.columns, strict=True)
     )
     lines = np.append(table.lines[0] - 1 if len(table) else 1, table.lines)

@@ -1,11 +1,11 @@
-"""Which column is the label, and which are the inputs."""
+"""Finding a column, and telling which are no inputs."""
 
 import re
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Sequence
 
 import numpy as np
 
-from perceptron_tui.model.data.table.cells import LABEL_NAMES, clean, fold_name, listed, shortened
+from perceptron_tui.model.data.table.cells import clean, listed, shortened
 from perceptron_tui.model.data.table.columns import EMPTY, FEW, Column
 from perceptron_tui.model.data.table.table import Table
 from perceptron_tui.model.errors import InputError, LabelQuestion
@@ -42,59 +42,40 @@ def why_unused(column: Column) -> str:
         steps = np.diff(np.nan_to_num(column.numbers).clip(-1e18, 1e18))
         if (steps == 1).all() or (len(steps) > FEW and ((steps >= 1) & (steps % 1 == 0)).all()):
             return "id"
+    if column.table.edition > 1 and len(column.kinds) > FEW and len(column.table.names) > 2 and counts_the_rows(column):
+        return "id"
     if 2 * np.count_nonzero(column.missing) > len(column.kinds) and (column.table.header or column.is_text):
         return "mostly empty"
     return ""
+
+
+def counts_the_rows(column: Column) -> bool:
+    """The first column goes up by one; from 0 or 1, it may also skip a few rows that were taken out."""
+    numbers = column.numbers
+    if column.index or len(numbers) < 3 or column.kinds.any() or not abs(numbers).max() < 1e15 or numbers[0] % 1:
+        return False
+    steps = np.diff(numbers)
+    if (steps == 1).all():
+        return True
+    return numbers[0] in (0, 1) and bool(((steps >= 1) & (steps % 1 == 0)).all()) and np.mean(steps == 1) >= 0.9
 
 
 def why_no_input(column: Column) -> str:
     if (reason := why_unused(column)) or not column.is_text:
         return reason
     count = column.count_values(FEW)
-    if count > FEW or _never_repeats(column):
+    if column.index not in column.table.declared and (count > FEW or never_repeats(column)):
         return "text"
     return "one value" if count == 1 else ""
 
 
-def guess_label(table: Table, offered: Sequence[int], inputs: Set[int], read: Callable[[int], Column]) -> int:
-    """The label among the offered columns. One that the user lists as an input is the last resort."""
-    offered = [index for index in offered if not is_named_id(table, index)]
-    columns = [index for index in offered if index not in inputs] or offered
-    named = [index for index in offered if fold_name(table.names[index]) in LABEL_NAMES]
-    named = [index for index in named if index not in inputs] or named
-    if len(named) == 1:
-        return named[0]
-    if named:
-        raise _question(table, "several columns are named as the label", named)
-    if not columns:
-        raise InputError("no column can be the label; name one with --label")
-    last = read(columns[-1])
-    unused = why_unused(last)
-    count = 0 if unused else last.count_values(FEW)
-    if 2 <= count <= FEW and not _never_repeats(last):
-        return last.index
-    few = [index for index in columns if 2 <= read(index).count_values(FEW) <= FEW and not why_unused(read(index))]
-    repeating = [index for index in few if not _never_repeats(read(index))]
-    if last.index in few:
-        whole_numbers = not last.is_text and all("." not in value for value in last.values[0])
-        if whole_numbers or len(repeating) != 1:
-            return last.index
-        raise _question(table, f"no value repeats in the last column, {shortened(last.name)}", [*repeating, last.index])
-    if len(few) == 1 and (count != 1 or read(few[0]).count_values(FEW) < len(table)):
-        return few[0]
-    if count == 1 and not repeating:
-        return last.index
-    cause = {0: "is empty or an id", 1: "has only one class"}.get(count, f"has over {FEW} values")
-    raise _question(table, f"the last column, {shortened(last.name)}, {cause}", few or columns)
-
-
-def _never_repeats(column: Column) -> bool:
+def never_repeats(column: Column) -> bool:
     """Whether a short column has a new value in every row, as names and measurements do."""
     count = column.count_values(FEW)
     return count > 3 and count == np.count_nonzero(column.kinds != EMPTY)
 
 
-def _question(table: Table, cause: str, columns: Sequence[int]) -> LabelQuestion:
+def label_question(table: Table, cause: str, columns: Sequence[int]) -> LabelQuestion:
     names = [table.names[index] for index in columns]
     return LabelQuestion(
         f"cannot tell which column is the label ({cause}); give --label, one of {listed(names)}", names

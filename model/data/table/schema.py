@@ -1,5 +1,6 @@
 """How columns become inputs, in a form that is saved with a run so that further rows are read alike."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,11 +10,15 @@ import numpy as np
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.table.arrays import Indices, Mask
-from perceptron_tui.model.data.table.cells import fold
+from perceptron_tui.model.data.table.cells import clean, fold
 from perceptron_tui.model.data.table.columns import Column, distinct_cells
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.limits import check_size
 from perceptron_tui.model.progress import Progress, unwatched
+
+GAP = "(missing)"
+"""The value that fills a gap in a column of words."""
+_UNFILLED = -2
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,8 @@ class Schema:
     sources: tuple[InputColumn, ...]
     others: str = "refused"
     """What becomes of a class that is not among the data set's: `refused`, `dropped`, `negative` or `positive`."""
+    missing: str = "skip"
+    """Or `fill`."""
 
     def as_json(self) -> dict[str, Any]:
         sources = [
@@ -74,48 +81,72 @@ def _from_json(saved: Mapping[str, Any]) -> Schema:
         InputColumn(str(source["name"]), int(source["column"]), tuple(map(str, dict(source).get("values", ()))))
         for source in saved["sources"]
     )
-    return Schema(int(saved["width"]), bool(saved["named"]), int(saved["label"]), sources, str(saved["others"]))
+    return Schema(
+        int(saved["width"]),
+        bool(saved["named"]),
+        int(saved["label"]),
+        sources,
+        str(saved["others"]),
+        str(saved.get("missing", "skip")),
+    )
 
 
 def places_among(column: Column, values: Sequence[str]) -> Indices:
-    """For each row, which of `values` it holds, or -1."""
-    places = {fold(value): place for place, value in enumerate(values)}
+    """For each row, which of `values` it holds, or -1. Another spelling serves where it can mean only one."""
+    exact = {value: place for place, value in enumerate(values)}
+    keys = Counter(map(fold, values))
+    alike = {fold(value): place for place, value in enumerate(values) if keys[fold(value)] == 1}
     texts, codes = distinct_cells(column.table.columns[column.index])
-    found = np.array([places.get(fold(text), -1) for text in texts], np.int32)[codes]
+    found = np.array([exact.get(clean(text), alike.get(fold(text), -1)) for text in texts], np.int32)[codes]
     if not column.is_text:  # so that a decimal comma is understood
         own, codes = column.values
-        found = np.maximum(found, np.array([*(places.get(value, -1) for value in own), -1], np.int32)[codes])
+        found = np.maximum(found, np.array([*(alike.get(value, -1) for value in own), -1], np.int32)[codes])
     return found
 
 
 def encode(
-    sources: Sequence[InputColumn], columns: Sequence[Column | None], wanted: Mask, progress: Progress = unwatched
+    schema: Schema, columns: Sequence[Column | None], wanted: Mask, progress: Progress = unwatched
 ) -> tuple[Floats, Mask]:
-    """The inputs of those wanted rows that have them all, and which rows they are. An absent column is zeros."""
-    kept = wanted.copy()
-    check_size(int(kept.sum()), width := sum(len(source.inputs) for source in sources))
+    """The inputs of the wanted rows that can be used, and which rows they are. An absent column is zeros.
+
+    Under `fill`, a gap that has no value of its own is NaN.
+    """
+    kept, fills = wanted.copy(), schema.missing == "fill"
+    width = sum(len(source.inputs) for source in schema.sources)
+    check_size(int(kept.sum()), width)
     parts: list[tuple[Floats | Indices, int | None]] = []
-    for source, column in zip(sources, columns, strict=True):
+    for source, column in zip(schema.sources, columns, strict=True):
         progress(0)
         if column is None:
             parts += [(np.broadcast_to(0.0, len(kept)), None)] * len(source.inputs)
         elif source.values:
             places = places_among(column, source.values)
-            kept &= places >= 0
+            if fills:
+                places[(places < 0) & column.missing] = source.values.index(GAP) if GAP in source.values else _UNFILLED
+            kept &= places != -1
             parts += [(places, place) for place in source.marked]
         else:
             column.check_numbers()
-            kept &= column.kinds == 0
+            if not fills:
+                kept &= column.kinds == 0
             parts.append((column.numbers, None))
-    x = np.empty((int(kept.sum()), width))
+    return _as_rows(parts, kept, progress), kept
+
+
+def _as_rows(parts: Sequence[tuple[Floats | Indices, int | None]], kept: Mask, progress: Progress) -> Floats:
+    """Each part is numbers; or places among some values, with the place that gives 1."""
+    x = np.empty((int(kept.sum()), len(parts)))
     # Turning columns into rows a band at a time keeps both in the processor's cache.
-    step, done = max(1024, (1 << 15) // width), 0
+    step, done = max(1024, (1 << 15) // len(parts)), 0
     for start in range(0, len(kept), step):
         progress(start / len(kept))
         rows = slice(start, start + step)
         band = x[done : done + np.count_nonzero(kept[rows])]
         picked = rows if kept[rows].all() else start + np.flatnonzero(kept[rows])
         for index, (cells, place) in enumerate(parts):
-            band[:, index] = cells[picked] if place is None else cells[picked] == place
+            if place is None:
+                band[:, index] = cells[picked]
+            else:
+                band[:, index] = np.where(cells[picked] == _UNFILLED, np.nan, cells[picked] == place)
         done += len(band)
-    return x, kept
+    return x

@@ -1,14 +1,15 @@
 """A file's cells, before anything is decided about them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from perceptron_tui.model.data.choices import EDITION
 from perceptron_tui.model.data.table.arrays import Cells, Indices, Mask, from_numpy, to_numpy
 from perceptron_tui.model.data.table.cells import clean, fold_name, shortened
 from perceptron_tui.model.errors import InputError
@@ -36,6 +37,15 @@ class Table:
     """Columns that the file declares to be no numbers."""
     passed: tuple[str, ...] = ()
     """Parts of the file that are not in the table, for the note."""
+    read_as: tuple[str, ...] = ()
+    """Its format, and what was guessed about how it is written, for the note."""
+    declared: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    """The values of each column for which the file lists them. Each is a name, and just as it is spelled."""
+    label: int | None = None
+    """The column that the file itself gives as the label."""
+    spellings: str = ""
+    edition: int = EDITION
+    """These two are as in `Choices`."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -57,7 +67,7 @@ class Table:
         mask = from_numpy(rows)
         return replace(self, columns=tuple(column.filter(mask) for column in self.columns), lines=self.lines[rows])
 
-    def filled(self) -> "Table":
+    def without_blank_rows(self) -> "Table":
         """Without the rows of bare separators that spreadsheets leave."""
         blank = np.full(len(self), not self.sparse)
         for column in self.columns:
@@ -74,6 +84,8 @@ class Table:
 
 
 def is_empty(column: Cells) -> Mask:
+    if column.type != pa.string():
+        return np.asarray(np.isnan(to_numpy(column)))
     return ~to_numpy(pc.binary_length(pc.ascii_trim_whitespace(column))).astype(bool)
 
 

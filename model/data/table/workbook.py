@@ -2,13 +2,18 @@
 
 import csv
 import io
+import re
+import zipfile
+from typing import Any
 
 from perceptron_tui.model.data.table.cells import shortened, spell
 from perceptron_tui.model.data.table.table import check_shape
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.progress import Progress
 
-MAX_UNPACKED = 1 << 30
+LARGE_AREA = 2_000_000
+_DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="(?:[A-Z]+[0-9]+:)?([A-Z]{1,3})([0-9]+)"')
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{1,3})([0-9]+)"[^>]*(?<!/)>(?!</)')
 
 
 def is_workbook(content: bytes) -> bool:
@@ -17,15 +22,14 @@ def is_workbook(content: bytes) -> bool:
 
 def sheet_as_csv(content: bytes, progress: Progress) -> tuple[bytes, tuple[str, ...]]:
     """The visible sheet with the most cells, and a remark on the others."""
-    import zipfile
-
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
         if content[:2] == b"PK":
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
-                    raise InputError(f"unpacks to over the limit of {MAX_UNPACKED:,} bytes; save it as CSV")
+                for name in archive.namelist():
+                    if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                        _check_for_stray_cells(archive.read(name))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [
             book.get_sheet_by_name(sheet.name, load_merged_cells=False)
@@ -39,10 +43,44 @@ def sheet_as_csv(content: bytes, progress: Progress) -> tuple[bytes, tuple[str, 
         raise InputError("the file is empty")
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     check_shape(sheet.height, sheet.width)
-    text = io.StringIO()
+    return _as_csv(sheet, progress), (f"sheets other than {shortened(sheet.name)}",) if len(sheets) > 1 else ()
+
+
+def _check_for_stray_cells(xml: bytes) -> None:
+    """calamine makes room for every cell up to the farthest, which for one at AZ1048576 is 1.7 GB."""
+    declared = _DIMENSION.search(xml, 0, 5000)
+    last_row = re.match(rb'row r="([0-9]+)"', xml[xml.rfind(b'row r="') :][:30])
+    if (
+        declared
+        and last_row
+        and last_row[1] == declared[2]
+        and _column_number(declared[1]) * int(declared[2]) < len(xml)
+    ):
+        return
+    cells = [(_column_number(letters), int(row), letters) for letters, row in _FILLED_CELL.findall(xml)]
+    if not cells:
+        return
+    rightmost, lowest = max(cells), max(cells, key=lambda cell: cell[1])
+    if rightmost[0] * lowest[1] > max(LARGE_AREA, 50 * len(cells)):
+        _, row, letters = lowest if lowest[1] > 50 * len(cells) ** 0.5 else rightmost
+        raise InputError(f"the cell {letters.decode()}{row} lies far outside the table; delete it, or save as CSV")
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _as_csv(sheet: Any, progress: Progress) -> bytes:
+    text, done = io.StringIO(), 0
     writer = csv.writer(text, lineterminator="\n")
-    for done, row in enumerate(sheet.iter_rows()):
-        progress(min(done / sheet.height, 1))
-        cells = [spell(cell) if isinstance(cell, float) else " ".join(str(cell).splitlines()) for cell in row]
-        writer.writerow(cells if any(cells) else [])
-    return text.getvalue().encode(), (f"sheets other than {shortened(sheet.name)}",) if len(sheets) > 1 else ()
+    try:
+        for done, row in enumerate(sheet.iter_rows(), 1):
+            if done % 1000 == 0:
+                progress(min(done / sheet.height, 1))
+            cells = [spell(cell) if isinstance(cell, float) else " ".join(str(cell).splitlines()) for cell in row]
+            writer.writerow(cells if any(cells) else [])
+    except BaseException as error:  # Rust's panic is no Exception, and its class cannot be imported
+        if not isinstance(error, OverflowError | ValueError) and type(error).__name__ != "PanicException":
+            raise
+        raise InputError(f"row {done + 1} has a date or time that is out of range; format it as a number") from None
+    return text.getvalue().encode()

@@ -25,20 +25,23 @@ def rows(pattern, count=30):
 
 
 def test_what_is_read_and_decided():
-    data = load(PETS)
+    data = load(PETS, missing="skip")
     assert data.inputs == ("weight", "coat=long", "coat=none", "coat=short", "sex=M")
     assert data.x.tolist() == [[4.5, 1, 0, 0, 0], [20, 0, 0, 1, 1], [0.1, 0, 1, 0, 1], [5, 0, 0, 1, 0], [3, 0, 0, 1, 0]]
     assert data.x.flags.c_contiguous
     assert (data.name, data.y.tolist(), data.y.dtype) == ("f.csv", [0, 1, 2, 0, 0], "int8")
     assert data.note == (
-        "5 rows (1 skipped for missing cells), 5 inputs; label kind: cat, dog, fish; as 0/1 inputs: coat, sex; "
-        "left out: PetId (id), name (text), chip (mostly empty)"
+        "5 rows (1 skipped for missing cells), 5 inputs; label kind: cat, dog, fish; gaps in weight; "
+        "as 0/1 inputs: coat, sex; "
+        "left out: PetId (id), name (text), chip (mostly empty); "
+        "taken as one: cat = CAT, short = Short, F = f; read as comma-separated, header"
     )
     assert json.loads(json.dumps(data.schema)) == {
         "width": 7,
         "named": True,
         "label": 7,
         "others": "refused",
+        "missing": "skip",
         "sources": [
             {"name": "weight", "column": 3},
             {"name": "coat", "column": 4, "values": ["long", "none", "short"]},
@@ -51,9 +54,8 @@ def test_what_is_read_and_decided():
     ("text", "label", "inputs"),
     [
         ("CLASS,a,b\n" + rows("{two},{half},{three}"), "CLASS", ("a", "b")),
-        (rows("{two},{half},{three}"), "x3", ("x1", "x2")),
+        (rows("{half},{two},{three}"), "x3", ("x1", "x2")),
         (rows("{two},{half},{n}"), "x1", ("x2", "x3")),
-        (rows("{half},{two},7"), "x2", ("x1", "x3")),
         ("index,acid,y,id\n" + rows("{n},{half},{two},{n}"), "y", ("acid",)),
         ("ticket,a,y\n" + rows("{n},1,{two}") + rows("PC {n},1,{two}", 10), "y", ("a",)),
     ],
@@ -69,7 +71,9 @@ def test_the_label_is_found(text, label, inputs):
         (rows("{two},{three},{half}"), ("x1", "x2")),
         ("a,b\n" + rows("{n},{half}"), ("a", "b")),
         ("class,a,target\n" + rows("{two},{half},{three}"), ("class", "target")),
-        ("a,1.5\nb,2.5\na,3.5\nb,4.5\n", ("x1", "x2")),
+        (rows("{two},{half},{three}"), ("x1", "x3")),
+        (rows("{half},{two},7"), ("x2",)),
+        ("PassengerId,Lived,Fare,Port\n" + rows("{n},{two},{half},P{three}"), ("Lived", "Port")),
     ],
 )
 def test_an_open_label_is_a_question(text, candidates):
@@ -104,7 +108,7 @@ def test_classes_and_their_order(labels, classes, y):
     ],
 )
 def test_chosen_classes(choices, classes, y):
-    data = load(PETS, **choices)
+    data = load(PETS, missing="skip", **choices)
     assert (data.classes, data.y.tolist(), data.skipped) == (classes, y, 1)
 
 
@@ -125,7 +129,7 @@ def test_chosen_columns():
         (PETS, {"ignore": "3,4,5"}, "no column is left as an input"),
         ("1,1\n2,1\n3,1\n", {}, "only one class"),
         ("1\n2\n", {}, "only one column"),
-        ("?,1,0\n1,?,1\n", {}, "no rows are left"),
+        ("?,1,0\n1,?,1\n", {"missing": "skip"}, "no rows are left"),
         ("1,0\ninf,1\n", {}, "line 2, .* too large"),
         ("1,0\n-1e101,1\n", {}, "line 2, .* too large"),
         ("1,0\n2,1\n3,yes\n", {}, "line 3, column 2 .*'yes' is not a number"),

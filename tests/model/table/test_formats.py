@@ -57,10 +57,17 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(text):
     assert (data.x.tolist(), data.y.tolist(), data.skipped) == (X, [0, 1, 0], 0)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_encodings(encoding):
     data = load("Größe;°C;kind\n1;2;café\n3;4;thé\n".encode(encoding))
     assert (data.inputs, data.classes) == (("Größe", "°C"), ("café", "thé"))
+
+
+def test_the_encoding_is_stated_and_can_be_given():
+    content = "Größe;°C;kind\n1;2;café\n3;4;thé\n".encode("cp1252")
+    table = parse_table(content, "f", choices=Choices(encoding="cp1252"))
+    assert (table.names[0], table.read_as) == ("Größe", ("semicolon-separated", "header", "cp1252"))
+    assert len(parse_table(content, "f").read_as) == 3
 
 
 @pytest.mark.parametrize(
@@ -97,8 +104,8 @@ def test_header_or_none(text, names, rows):
         ("", "f: the file is empty"),
         ("a,b\n", "f: there are no rows"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
-        (b"PK\x03\x04 and no more", "not a spreadsheet that can be read"),
-        ('[{"a": 1}]', "JSON"),
+        (b"PK\x03\x04 and no more", "a spreadsheet that can be read"),
+        ('[{"a": 1}, 2', "JSON"),
         ("a,b,c\n1,2,0\n\n3,1\n5,6,1\n", "f: line 4 has 2 cells where other lines have 3"),
         ("1,2\n3,4,1\n5,6,0\n", "line 1 has 2 cells"),
         ("a,b,c\n1,5,2,5,0\n3,5,4,5,1\n", "line 1 has 3 cells where other lines have 5"),
@@ -142,7 +149,7 @@ def test_libsvm():
 
 def test_arff_values_that_look_like_numbers_stay_values():
     data = load("@relation r\n@attribute doors {2,4,more}\n@attribute c {a,b}\n@data\n2,a\n4,b\nmore,a\n2,b\n?,a\n")
-    assert (data.inputs, data.skipped) == (("doors=2", "doors=4", "doors=more"), 1)
+    assert (data.inputs, data.skipped) == (("doors=2", "doors=4", "doors=more", "doors=(missing)"), 0)
 
 
 def test_a_workbook_gives_its_largest_sheet_and_names_its_rows():

@@ -1,0 +1,100 @@
+"""How a run turned out: when it converged, how it stands to guessing, and the digits that its weights need."""
+
+import numpy as np
+
+from perceptron_tui.model.arrays import Flags, Floats, Indices, Labels
+from perceptron_tui.model.data.dataset import Dataset
+from perceptron_tui.model.learning.counts import TOGETHER
+from perceptron_tui.model.learning.linear import judge
+from perceptron_tui.model.learning.rules import Epoch
+from perceptron_tui.model.runs.run import Run
+
+LEAST_DIGITS, EXACT_DIGITS = 6, 17
+
+
+def converged_epoch(run: Run) -> int | None:
+    """The epoch since which it has been converged."""
+    if not run.converged:
+        return None
+    counts = run.counts
+    if not run.rule.loss:
+        with_updates = np.flatnonzero(counts.updates[:, TOGETHER])
+        return min(int(with_updates[-1]) + 2, run.epoch) if len(with_updates) else 1
+
+    def had_converged(row: int, unit: int) -> bool:
+        before = counts.loss[row - 1, unit] if row else np.inf
+        epoch = Epoch(int(counts.updates[row, unit]), counts.wrong[row, unit] > 0, counts.loss[row, unit], before)
+        return run.rule.has_converged(epoch)
+
+    epoch = run.epoch
+    while epoch > 1 and all(had_converged(epoch - 2, unit) for unit in range(run.problem.units)):
+        epoch -= 1
+    return epoch
+
+
+def better_epoch(run: Run) -> tuple[int, int] | None:
+    """An epoch that left far fewer wrong than the last, and how many, if there was one."""
+    if not run.epoch:
+        return None
+    wrong = run.counts.wrong[:, TOGETHER]
+    best = int(wrong.argmin())
+    is_far = wrong[-1] - wrong[best] >= max(3, len(run.problem.y) / 50)
+    return (best + 1, int(wrong[best])) if is_far else None
+
+
+def class_sizes(y: Labels, classes: int) -> Indices:
+    return np.bincount(y, minlength=classes)
+
+
+def baseline_wrong(run: Run) -> int:
+    """Of the training points, by always guessing their commonest class."""
+    return len(run.problem.y) - int(class_sizes(run.problem.y, 1).max())
+
+
+def recalls(y: Labels, wrong: Flags, classes: int) -> list[float | None]:
+    """For each class, the share of its points that are guessed right; None if it has none."""
+    pairs = zip(class_sizes(y[~wrong], classes).tolist(), class_sizes(y, classes).tolist(), strict=True)
+    return [right / size if size else None for right, size in pairs]
+
+
+def effects(run: Run) -> Floats:
+    """Each weight times its input's standard deviation, so that they can be compared. A row for each perceptron."""
+    x = run.problem.x
+    mean = np.einsum("ij->j", x) / len(x)
+    bands = (x[start : start + 10_000] - mean for start in range(0, len(x), 10_000))
+    spread = np.sqrt(sum(np.einsum("ij,ij->j", band, band) for band in bands) / len(x))
+    found = np.array([run.perceptron(run.reported, unit).scaled[:-1] * spread for unit in range(run.problem.units)])
+    for inputs in _inputs_of_word_columns(run.data):
+        # Each row has one of these at 1, so what their weights have in common is only more bias.
+        shares = run.problem.raw[:, inputs].mean(axis=0)
+        found[:, inputs] -= np.outer(run.weights[:, inputs] @ shares, np.sqrt(shares * abs(1 - shares)))
+    return found
+
+
+def _inputs_of_word_columns(data: Dataset) -> list[slice]:
+    """For each column of over two words."""
+    if not any("=" in name for name in data.inputs):
+        return []
+    from perceptron_tui.model.data.table.schema import schema_of
+
+    found, start = [], 0
+    for source in schema_of(data).sources:
+        if len(source.inputs) > 1:
+            found.append(slice(start, start + len(source.inputs)))
+        start += len(source.inputs)
+    return found
+
+
+def digits_needed(run: Run) -> int:
+    """For the weights in the data's own units to give the same guesses, and much the same sums.
+
+    With an input such as the date 20240114, its product and the bias are huge, and all but cancel.
+    """
+    problem, knobs, guesses = run.problem, run.method.knobs, run.judge().guesses
+    for digits in range(LEAST_DIGITS, EXACT_DIGITS):
+        printed = np.array([[float(f"{weight:.{digits}g}") for weight in row] for row in run.weights.tolist()])
+        weights = problem.pipeline.to_training_units(printed)
+        is_close = abs(weights - run.reported).max() <= 1e-3 * abs(run.reported).max()
+        if is_close and (judge(problem.x, None, weights, knobs).guesses == guesses).all():
+            return digits
+    return EXACT_DIGITS

@@ -1,0 +1,77 @@
+"""How release 0.1.0 read ARFF, decoded text and guessed the label.
+
+The automatic copies that it kept hold only a file's path, and must arrive at the rows that it read. So nothing here
+may change. The smaller differences stand where the readers ask for `Choices.edition`.
+"""
+
+import re
+from collections.abc import Callable, Sequence, Set
+
+from perceptron_tui.model.data.table.cells import LABEL_NAMES, fold_name, shortened
+from perceptron_tui.model.data.table.columns import FEW, Column
+from perceptron_tui.model.data.table.delimited import Dialect, read_columns, squeeze
+from perceptron_tui.model.data.table.roles import is_named_id, label_question, never_repeats, why_unused
+from perceptron_tui.model.data.table.table import Table, name_columns
+from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.progress import Progress
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp932", "gb18030")
+_DATA = re.compile(rb"^[ \t]*@data\b.*\n?", re.IGNORECASE | re.MULTILINE)
+_ATTRIBUTE = re.compile(
+    r"""^[ \t]*@attribute\s+(?:'((?:\\.|[^'\\\n])*)'|"([^"\n]*)"|([^\s{]+))[ \t]*(.*)""", re.IGNORECASE | re.MULTILINE
+)
+_FIRST_ROW = re.compile(rb"(?:\s*+%[^\n]*+)*+\s*+([^\n]*)")
+
+
+def parse_arff(text: bytes, name: str, progress: Progress) -> Table:
+    data = _DATA.search(text)
+    attributes = _ATTRIBUTE.findall(text[: data.start()].decode()) if data else []
+    if not data or not attributes:
+        raise InputError("an ARFF file needs @attribute lines and then @data")
+    header = tuple("".join(attribute[:3]).replace("\\", "") for attribute in attributes)
+    nominal = frozenset(index for index, (*_, kind) in enumerate(attributes) if re.match(r"\{[^}]*[a-zA-Z]", kind))
+    start = data.end()
+    first = found[1] if (found := _FIRST_ROW.match(text, start)) else b""
+    if first.startswith(b"{"):
+        raise InputError("sparse ARFF is not read; save it as plain ARFF, LIBSVM or CSV")
+    separator = "," if b"," in first or len(header) == 1 else " "
+    if separator == " ":
+        text = text[:start] + squeeze(text[start:])
+    quote = re.compile(rb"""(?:^|[,\s])(['"])""").search(re.sub(rb"(?m)^%.*", b"", text[start : start + (1 << 20)]))
+    dialect = Dialect(separator, quote[1].decode() if quote else "'", "\\")
+    columns, lines = read_columns(text, dialect, start, len(header), len(header), progress)
+    return Table(name, name_columns(header, len(header)), tuple(columns), lines, header, ".", nominal=nominal)
+
+
+def guess_label(table: Table, offered: Sequence[int], inputs: Set[int], read: Callable[[int], Column]) -> int:
+    """The label among the offered columns. One that the user lists as an input is the last resort."""
+    offered = [index for index in offered if not is_named_id(table, index)]
+    columns = [index for index in offered if index not in inputs] or offered
+    named = [index for index in offered if fold_name(table.names[index]) in LABEL_NAMES]
+    named = [index for index in named if index not in inputs] or named
+    if len(named) == 1:
+        return named[0]
+    if named:
+        raise label_question(table, "several columns are named as the label", named)
+    if not columns:
+        raise InputError("no column can be the label; name one with --label")
+    last = read(columns[-1])
+    unused = why_unused(last)
+    count = 0 if unused else last.count_values(FEW)
+    if 2 <= count <= FEW and not never_repeats(last):
+        return last.index
+    few = [index for index in columns if 2 <= read(index).count_values(FEW) <= FEW and not why_unused(read(index))]
+    repeating = [index for index in few if not never_repeats(read(index))]
+    if last.index in few:
+        whole_numbers = not last.is_text and all("." not in value for value in last.values[0])
+        if whole_numbers or len(repeating) != 1:
+            return last.index
+        raise label_question(
+            table, f"no value repeats in the last column, {shortened(last.name)}", [*repeating, last.index]
+        )
+    if len(few) == 1 and (count != 1 or read(few[0]).count_values(FEW) < len(table)):
+        return few[0]
+    if count == 1 and not repeating:
+        return last.index
+    cause = {0: "is empty or an id", 1: "has only one class"}.get(count, f"has over {FEW} values")
+    raise label_question(table, f"the last column, {shortened(last.name)}, {cause}", few or columns)
