@@ -102,8 +102,10 @@ def mean_weights(unit: Unit, answer: Floats) -> None:
 
 
 def explain_mean(status: KeptStatus) -> str:
+    if not status.steps:
+        return "kept will be the mean of the working weights after each point"
     text = f"kept = the mean of the working weights after each of {counted(status.steps, 'point')}"
-    if status.just_stepped and status.steps:
+    if status.just_stepped:
         text += f": kept += (w - kept)/{status.steps}"
     return text
 

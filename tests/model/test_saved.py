@@ -35,6 +35,15 @@ def test_a_rewound_run_keeps_its_later_epochs_and_an_empty_one_opens():
     assert len(saved.loads(saved.dumps(built_in("empty")), "run").problem.y) == 0
 
 
+def test_version_2_still_opens_whole():
+    """AND by the textbook, after three epochs. Its file also had a row with no label, and one with a gap."""
+    run = saved.loads(Path(__file__).with_name("version-2.run.json").read_bytes(), "fixture")
+    assert (run.epoch, run.data.filled, run.data.gaps) == (3, 1, {"a": 1, "label": 1})
+    assert [run.problem.number(point) for point in range(5)] == [1, 3, 4, 5, 6]
+    assert run.problem.raw.tolist() == [[0, 0], [0, 1], [1, 0], [1, 1], [0.5, 0]]
+    assert run.train(100, until_converged=True).judge().total == 0
+
+
 def test_version_1_still_opens_whole():
     """AND by the textbook, with a point added and deleted again, saved two points into epoch 4."""
     run = saved.loads(VERSION_1, "fixture")

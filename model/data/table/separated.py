@@ -96,7 +96,7 @@ def _separator_name(separator: str) -> str:
 
 def _comments_among_rows(text: bytes, heading: Heading, table: Table) -> tuple[str, ...]:
     """A row such as `# 1,2,yes` may be data, so the user is told."""
-    if not any(mark in text for mark in (b"#", b"%", b"//")):
+    if not (b"#" in text or b"%" in text or (b"/" in text and b"//" in text)):  # one byte is far quicker to look for
         return ()
     start = 0 if not heading.header else heading.start
     text, line, at, found = b"\n" + text[start:], count_lines(text[:start]), 0, []

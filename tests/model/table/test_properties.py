@@ -90,7 +90,8 @@ def test_any_dialect_gives_back_what_was_written(
         # Four decimals, since 1,234 is ambiguous.
         cells = [f"{value:.4f}" if len(repr(value).partition(".")[2]) == 3 else repr(value) for value in row]
         writer.writerow([*(cell.replace(".", mark) for cell in cells), classes[label]])
-    data = make_dataset(parse_table((title + text.getvalue()).encode(encoding), "f"), Choices())
+    told = Choices(encoding="" if encoding.startswith("utf") else encoding)  # one letter cannot show a code page
+    data = make_dataset(parse_table((title + text.getvalue()).encode(encoding), "f", choices=told), told)
     assert (data.x.tolist(), data.y.tolist(), data.classes) == (x, y, classes)
 
 
