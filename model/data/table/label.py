@@ -30,6 +30,10 @@ class Candidate:
     def is_words(self) -> bool:
         return self.column.is_text
 
+    @property
+    def is_usually_an_input(self) -> bool:
+        return fold_name(self.column.name) in ("sex", "gender")
+
     @cached_property
     def is_decimals(self) -> bool:
         return not self.is_words and self.count > 2 and bool((np.nan_to_num(self.column.numbers) % 1).any())
@@ -119,6 +123,8 @@ class _Weighing:
         if self._is_like_the_inputs(other) or other.is_decimals:
             return False
         if last.count == 2:
+            if other.is_usually_an_input:
+                return False
             # Another of two values, or many words, where a label often stands; but unnamed numbers yield to custom.
             stands_out = other is self.first and (other.is_two_sided or (other.is_words and other.count > FEW))
             return stands_out and (self._has_telling_name(other) or (other.is_words and not last.is_words))
@@ -142,7 +148,7 @@ class _Weighing:
 
     def _question(self, cause: str) -> InputError:
         offered = self.plausible + ([self.last] if 2 <= self.last.count <= FEW and not self.last.is_plausible else [])
-        ranked = sorted(offered, key=self._likelihood, reverse=True) or self.all
+        ranked = sorted(offered, key=lambda one: (self._likelihood(one), one is self.last), reverse=True) or self.all
         return label_question(self.table, cause, [each.column.index for each in ranked])
 
     def _likelihood(self, one: Candidate) -> int:
@@ -152,6 +158,7 @@ class _Weighing:
             "two values": 2 * one.is_two_sided,
             "words": 1 * one.is_words,
             "numbers that measure": -2 * (not one.is_words and (one.is_decimals or one.count > FEW)),
+            "usually an input": -2 * one.is_usually_an_input,
             "one among many": -4 * self._is_like_the_inputs(one),
         }
         return sum(points.values())

@@ -55,6 +55,7 @@ def test_what_is_read_and_decided():
     [
         ("CLASS,a,b\n" + rows("{two},{half},{three}"), "CLASS", ("a", "b")),
         (rows("{half},{two},{three}"), "x3", ("x1", "x2")),
+        ("Gender,age,bought\n" + rows("{two},{half},{three}").replace(",2\n", ",0\n"), "bought", ("Gender", "age")),
         (rows("{two},{half},{n}"), "x1", ("x2", "x3")),
         ("index,acid,y,id\n" + rows("{n},{half},{two},{n}"), "y", ("acid",)),
         ("ticket,a,y\n" + rows("{n},1,{two}") + rows("PC {n},1,{two}", 10), "y", ("a",)),
