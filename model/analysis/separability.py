@@ -122,7 +122,7 @@ class _Points:
 
     @property
     def is_large(self) -> bool:
-        return min(len(self.x), len(self.x.T)) > MAX_SUPPORT
+        return int(min(self.x.shape)) > MAX_SUPPORT
 
     def signed(self, rows: Rows, x: Floats) -> Floats:
         signed: Floats = np.column_stack([x, np.full(len(rows), float(self.bias))]) * self.signs[rows, None]

@@ -37,6 +37,11 @@ class Dataset:
     unused_rows: Indices = field(default_factory=lambda: np.zeros(0, np.intp))
     """The table's rows that are not here, counted from 0."""
 
+    @property
+    def gap_columns(self) -> list[str]:
+        """Those with the most gaps first."""
+        return sorted(self.gaps, key=lambda name: -self.gaps[name])
+
     def number(self, row: int) -> int:
         """As the table's rows are counted, from 1. Added points follow its last."""
         rows_before = self.unused_rows - np.arange(len(self.unused_rows))

@@ -32,6 +32,11 @@ class Source:
     labels_digest: str = ""
 
     @property
+    def paths(self) -> tuple[str, str, str]:
+        """Of the data, the test rows and the labels. Each may be empty, or `-` for a pipe."""
+        return self.data, self.test, self.choices.labels
+
+    @property
     def built_in(self) -> bool:
         return not self.digest and self.data in EXAMPLES
 

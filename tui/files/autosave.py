@@ -48,7 +48,7 @@ def keep(run: Run) -> Path | None:
     """Each copy has a name of its own, so apps that run at once destroy nothing of each other's."""
     setup, folder = run.problem.setup, state_folder()
     with_rows = _holds_rows(run)
-    if not with_rows and _is_piped(run):
+    if not with_rows and "-" in setup.source.paths:
         return None
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -66,11 +66,6 @@ def _holds_rows(run: Run) -> bool:
     # A run opened from a save does not depend on its data file, which may have changed or gone long ago.
     # Edited points outlive a change of seed in trials, so the seed may no longer give them.
     return cells <= SMALL_CELLS or setup.from_save or bool(setup.edits and setup.source.takes)
-
-
-def _is_piped(run: Run) -> bool:
-    source = run.problem.setup.source
-    return "-" in (source.data, source.test, source.choices.labels)
 
 
 def _forget_the_oldest() -> None:

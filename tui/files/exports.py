@@ -11,7 +11,7 @@ from perceptron_tui.model.learning.counts import TOGETHER
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import DEFAULTS, TABLE_DEFAULTS, other_rules_settings
 from perceptron_tui.tui import PROGRAM
-from perceptron_tui.tui.files.loading import is_unchanged
+from perceptron_tui.tui.files.loading import content_if_unchanged
 from perceptron_tui.tui.files.spreadsheet import cell
 from perceptron_tui.tui.reports import training
 
@@ -40,12 +40,13 @@ def weights_csv(run: Run) -> str:
 def command_line(run: Run) -> str:
     source, settings = run.problem.setup.source, run.settings
     rates = [change.rate for change in run.history.rates if change.position < run.state.position]
+    has_changed = not source.built_in and content_if_unchanged(source.data, source.digest) is None
     for holds, why in (
         (bool(run.problem.setup.edits), "points were edited"),
         (len(rates) > 1, "the rate changed on the way"),
         (run.state.place > 0, "it stands in mid-epoch"),
-        ("-" in (source.data, source.test, source.choices.labels), "its data came from a pipe"),
-        (not source.built_in and not is_unchanged(source.data, source.digest), "its data file has changed or gone"),
+        ("-" in source.paths, "its data came from a pipe"),
+        (has_changed, "its data file has changed or gone"),
         (not source.built_in and source.choices.edition != EDITION, "an earlier release read its data"),
     ):
         if holds:

@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import os
-import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -72,10 +71,7 @@ def read_file(path: str, progress: Progress = unwatched, choices: Choices | None
     content = read_bytes(path, part_of(progress, 0, 0.2))
     if saved.is_saved_run(content):
         return saved.loads(content, name_of(path), fetch)
-    file = _parsed(content, path, choices, part_of(progress, 0.2, 1))
-    if len(content) > LARGE_BYTES:
-        compiled.load_in_background()
-    return file
+    return _parsed(content, path, choices, part_of(progress, 0.2, 1))
 
 
 def _parsed(content: bytes, path: str, choices: Choices, progress: Progress) -> File:
@@ -86,6 +82,8 @@ def _parsed(content: bytes, path: str, choices: Choices, progress: Progress) -> 
             table = parse_table(content, name_of(path), audible_progress, choices)
     except InputError as error:
         raise UnreadableTable(str(error)) from None
+    if len(content) > LARGE_BYTES:
+        compiled.load_in_background()
     digest = hashlib.sha256(content).hexdigest()
     if path != "-" and os.path.isfile(path):
         return File(os.path.realpath(path), table, digest, choices)
@@ -95,7 +93,9 @@ def _parsed(content: bytes, path: str, choices: Choices, progress: Progress) -> 
 @contextlib.contextmanager
 def _rust_silenced(content: bytes, progress: Progress) -> Iterator[Progress]:
     """calamine writes its own account of a bad cell straight to standard error, and so over the screen."""
-    if not re.match(b"PK|\xd0\xcf", content) or sys.__stderr__ is None:
+    from perceptron_tui.model.data.table.workbook import is_workbook
+
+    if not is_workbook(content) or sys.__stderr__ is None:
         yield progress
         return
     with open(os.devnull, "wb") as nowhere, open(os.dup(2), "wb") as stderr:
@@ -186,16 +186,19 @@ def _unchanged(path: str, digest: str, choices: Choices) -> File:
         raise InputError("the run's data came from a pipe, and was too large to keep; next time, save it with S")
     if not os.path.isfile(path):
         raise InputError(f"the run's data file is missing: {path}")
-    if not is_unchanged(path, digest):
+    if (content := content_if_unchanged(path, digest)) is None:
         raise InputError(f"the run's data file has changed since: {path}")
-    return read_data(path, unwatched, choices)
+    return _parsed(content, path, choices, unwatched)
 
 
-def is_unchanged(path: str, digest: str) -> bool:
+def content_if_unchanged(path: str, digest: str) -> bytes | None:
+    if not (os.path.isabs(path) and os.path.isfile(path)):
+        return None
     try:
-        return os.path.isabs(path) and os.path.isfile(path) and hashlib.sha256(read_bytes(path)).hexdigest() == digest
+        content = read_bytes(path)
     except InputError:
-        return False
+        return None
+    return content if hashlib.sha256(content).hexdigest() == digest else None
 
 
 def resume(request: Request, progress: Progress) -> tuple[Run, str]:

@@ -41,10 +41,7 @@ def destination(name: str, run: Run, is_save: bool) -> Path:
             return path
         if not path.is_file():
             raise InputError(f"cannot write {name}: it is a folder or a device")
-        if any(
-            os.path.isabs(used) and os.path.exists(used) and path.samefile(used)
-            for used in (source.data, source.test, source.choices.labels)
-        ):
+        if any(os.path.isabs(used) and os.path.exists(used) and path.samefile(used) for used in source.paths):
             raise InputError(f"{name} is this run's data file, and is never replaced; choose another name")
         with path.open("rb") as file:
             start = file.read(200)

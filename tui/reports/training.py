@@ -7,6 +7,7 @@ import numpy as np
 
 from perceptron_tui.model.analysis import outcome, separability
 from perceptron_tui.model.analysis.separability import Verdict
+from perceptron_tui.model.arrays import Flags
 from perceptron_tui.model.learning.counts import TOGETHER
 from perceptron_tui.model.limits import MAX_RESCANNED
 from perceptron_tui.model.runs.run import Run
@@ -79,11 +80,12 @@ def as_json(run: Run, verdicts: list[Verdict]) -> dict[str, Any]:
 
 
 def as_lines(run: Run, verdicts: list[Verdict]) -> list[str]:
-    lines = [*heading(run), _outcome(run), _baseline(run)]
+    judged = run.judge()
+    lines = [*heading(run), _outcome(run, judged.total), _baseline(run)]
     if advice := better_epoch_words(run):
         lines.append(advice)
     lines += [_verdict(run, unit, verdict) for unit, verdict in enumerate(verdicts)]
-    lines += ["", *_weights(run), "", *_classes(run)]
+    lines += ["", *_weights(run), "", *_classes(run, judged.wrong)]
     if tested := len(run.problem.test_y):
         matrix = run.confusion()
         lines += ["", f"held out: {_share_wrong(tested - np.trace(matrix), tested)}", *confusion_lines(run, matrix)]
@@ -94,14 +96,14 @@ def _share_wrong(wrong: int, count: int) -> str:
     return f"{wrong} of {count} wrong ({wrong / count:.1%})"
 
 
-def _outcome(run: Run) -> str:
+def _outcome(run: Run, wrong: int) -> str:
     epochs = outcome.converged_epoch(run)
     updates = int(run.counts.updates[:epochs, TOGETHER].sum()) if epochs else run.state.updates
     line = f"after {counted(epochs or run.epoch, 'epoch')} and {counted(updates, 'update')}"
     line = f"converged {line}" if epochs else f"not converged {line}"
     if epochs and epochs < run.epoch:
         line += f", and ran on to epoch {run.epoch:,}"
-    line += f"; {_share_wrong(run.judge().total, len(run.problem.y))}"
+    line += f"; {_share_wrong(wrong, len(run.problem.y))}"
     if run.rule.loss and run.epoch:
         line += f"; loss {rounded(run.counts.loss[-1, TOGETHER], 6)}"
     return line
@@ -123,9 +125,9 @@ def better_epoch_words(run: Run) -> str:
     return f"its best epoch, {better[0]}, left only {better[1]} wrong: {remedy}"
 
 
-def _classes(run: Run) -> list[str]:
+def _classes(run: Run, wrong: Flags) -> list[str]:
     problem, count = run.problem, len(run.data.classes)
-    sizes, recalls = outcome.class_sizes(problem.y, count), outcome.recalls(problem.y, run.judge().wrong, count)
+    sizes, recalls = outcome.class_sizes(problem.y, count), outcome.recalls(problem.y, wrong, count)
     rows = [
         [name, str(size), f"{size / len(problem.y):.1%}", "-" if recall is None else f"{recall:.1%}"]
         for name, size, recall in zip(run.data.classes, sizes, recalls, strict=True)

@@ -70,7 +70,7 @@ def _reservations(run: Run, terse: bool) -> list[str]:
     if data.filled:
         words.append(f"{counted(data.filled, 'cell')} filled")
     if words and data.gaps and not terse:
-        words[-1] += f" (gaps in {abridged(sorted(data.gaps, key=lambda name: -data.gaps[name]))})"
+        words[-1] += f" (gaps in {abridged(data.gap_columns)})"
     return words
 
 

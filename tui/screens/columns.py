@@ -79,7 +79,7 @@ class ColumnsDialog(Form[Columns]):
         if not self._rows:
             return
         label = self.entries["label"].text or (self._guess.data.label if isinstance(self._guess, Run) else "")
-        ignored = self._ignored()
+        ignored = self._listed_in("ignore")
         sizes = [min(max(map(width, cells)), WIDEST_CELL) for cells in islice(zip(*self._rows, strict=False), 6000)]
         last = first = self._names.index(label) if label in self._names else 0
         while first and sum(sizes[first - 1 : last + 1]) + 2 * (last - first + 1) <= WIDTH:
@@ -95,13 +95,13 @@ class ColumnsDialog(Form[Columns]):
                 )
         self._preview.update(lines)
 
-    def _ignored(self) -> list[str]:
-        return [name.strip() for name in self.entries["ignore"].text.split(",") if name.strip()]
+    def _listed_in(self, field: str) -> list[str]:
+        return [name.strip() for name in self.entries[field].text.split(",") if name.strip()]
 
     def action_pick(self, index: int) -> None:
         """A click makes a column the label; or, from the field `ignore` or `columns`, lists it there or removes it."""
         field, name = self.current if self.current in ("ignore", "columns") else "label", self._names[index]
-        names = [each.strip() for each in self.entries[field].text.split(",") if each.strip()]
+        names = self._listed_in(field)
         if field == "label":
             names = [name]
         elif name in names:

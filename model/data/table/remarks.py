@@ -1,6 +1,6 @@
 """The one line that says what was read from a table, what was decided, and what looks amiss."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -26,16 +26,12 @@ def summary(data: Dataset, sources: Sequence[InputColumn], left_out: Sequence[st
     ]
     if data.gaps:
         filled = f"{counted(data.filled, 'cell')} filled; " if data.filled else ""
-        parts.append(f"{filled}gaps in {gap_columns(data.gaps)}")
+        parts.append(f"{filled}gaps in {listed(data.gap_columns, 5)}")
     if words := [source.name for source in sources if source.values]:
         parts.append(f"as 0/1 inputs: {listed(words, 3)}")
     if left_out:
         parts.append(f"left out: {', '.join(left_out)}")
     return parts
-
-
-def gap_columns(gaps: Mapping[str, int]) -> str:
-    return listed(sorted(gaps, key=lambda name: -gaps[name]), 5)
 
 
 def doubts(data: Dataset, label: Column, columns: Sequence[Column]) -> list[str]:
