@@ -34,7 +34,7 @@ def run(words: Sequence[str]) -> int:
     else:
         limits = commands.limits(args.epochs, args.max_epochs, args.max_updates)
         if command == "train":
-            commands.train(request_from(args), limits, args.json, args.save)
+            commands.train(request_from(args), limits, args.json, args.save, args.figure)
         else:
             commands.trials(request_from(args), limits, args.json, args.save, args.runs, args.vary)
     return 0

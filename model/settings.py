@@ -9,7 +9,7 @@ from typing import Any
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.orders import ORDERS
 from perceptron_tui.model.learning.rules import RULES, Rule
-from perceptron_tui.model.limits import MAX_INPUTS, MAX_ROWS, MAX_VALUE
+from perceptron_tui.model.limits import MAX_CLASSES, MAX_INPUTS, MAX_ROWS, MAX_VALUE
 
 MAX_SEED = 2**63 - 1
 FEATURE_SETS = ("squares", "products", "sines", "random:K")
@@ -42,6 +42,11 @@ def number(wanted: str, holds: Callable[[Any], bool], kind: type = float) -> Cal
 
 def whole_number(low: int, high: int) -> Callable[[Any], Any]:
     return number(f"a whole number from {low} to {high:,}", lambda n: low <= n <= high, int)
+
+
+def optional(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Empty text, or None, leaves it to the data."""
+    return lambda value: None if value is None or value == "" else read(value)
 
 
 def choice(help: str, *choices: str) -> Option:
@@ -124,6 +129,18 @@ class Settings:
         0.0, Option("the share of generated labels to flip", number("from 0 to 1", lambda p: 0 <= p <= 1), "P")
     )
     target: str = _setting("", Option("the curve that labels `line`, such as 2x+1.5", lambda t: str(t).strip(), "EXPR"))
+    inputs: int = _setting(2, Option("how many inputs generated points have", whole_number(2, MAX_INPUTS), "N"))
+    gap: float | None = _setting(
+        None,
+        Option(
+            "the room between generated classes; below 0 they overlap",
+            optional(number("from -1000 to 1000", lambda g: abs(g) <= 1000)),
+            "G",
+        ),
+    )
+    classes: int | None = _setting(
+        None, Option("how many classes to generate", optional(whole_number(2, MAX_CLASSES)), "K")
+    )
 
     def __post_init__(self) -> None:
         values = vars(self)
@@ -144,6 +161,8 @@ class Settings:
     def text(self, name: str) -> str:
         """A setting as it would be typed; reading that gives the same value."""
         value = getattr(self, name)
+        if value is None:
+            return ""
         if isinstance(value, bool):
             return "on" if value else "off"
         parts = value if isinstance(value, tuple) else (value,)
@@ -152,7 +171,8 @@ class Settings:
 
 OPTIONS: Mapping[str, Option] = {f.name: f.metadata["option"] for f in fields(Settings)}
 DEFAULTS: Mapping[str, Any] = {f.name: f.default for f in fields(Settings)}
-GENERATOR_SETTINGS = ("points", "noise", "target")
+SHAPE_SETTINGS = ("inputs", "gap", "classes")
+GENERATOR_SETTINGS = ("points", "noise", "target", *SHAPE_SETTINGS)
 TEXTBOOK: dict[str, Any] = {
     "rule": "classic",
     "init": "zeros",

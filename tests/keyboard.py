@@ -10,7 +10,7 @@ from textual import events
 from perceptron_tui.tui import launch
 from perceptron_tui.tui.app import PerceptronApp
 from perceptron_tui.tui.cli.arguments import parser_for, request_from
-from perceptron_tui.tui.terminal.capabilities import Capabilities
+from perceptron_tui.tui.terminal.capabilities import TRUE_COLOUR, Capabilities
 
 RUNNING = []
 
@@ -38,14 +38,15 @@ async def let_the_event_arrive(*_):
 class App:
     """Each has an event loop of its own, which runs only while the test waits for it."""
 
-    def __init__(self, line="--seed 7", size=(80, 24), awaits_verdict=True):
+    def __init__(self, line="--seed 7", size=(80, 24), awaits_verdict=True, colours=TRUE_COLOUR):
+        self._colours = colours
         self.session, self._awaits_verdict = session_of(line), awaits_verdict
         self._runner = asyncio.Runner()
         RUNNING.append(self)
         self.do(self._start(size, arguments(line)))
 
     async def _start(self, size, args):
-        self.app = PerceptronApp(self.session, Capabilities(ascii=args.ascii), args.theme or "auto")
+        self.app = PerceptronApp(self.session, Capabilities(self._colours, args.ascii), args.theme or "auto")
         self._context = self.app.run_test(size=size, notifications=True, tooltips=True)
         self.pilot = await self._context.__aenter__()
 
@@ -178,7 +179,7 @@ class App:
 
     @property
     def scatter(self):
-        return self.app.main.panes["Points"].picture.scatter
+        return self.app.main.panes["Points"].picture.chart
 
     @property
     def plotted(self):

@@ -16,7 +16,7 @@ from perceptron_tui.tui.screens.main import MainScreen
 from perceptron_tui.tui.state.session import Session
 from perceptron_tui.tui.terminal.app import Input, TerminalApp
 from perceptron_tui.tui.terminal.capabilities import Capabilities
-from perceptron_tui.tui.themes import THEMES
+from perceptron_tui.tui.themes import THEMES, theme_for
 
 LAST_KEYS = 0.5
 """Seconds that the keys pressed just before quitting get to finish."""
@@ -40,7 +40,7 @@ class PerceptronApp(TerminalApp):
         self.session = session
         for each in THEMES.values():
             self.register_theme(each)
-        self.theme = theme if capabilities.colours == 256 else "basic"
+        self.theme = theme_for(theme, capabilities.colours)
 
     def get_default_screen(self) -> Screen[None]:
         self.main = MainScreen(self.session)

@@ -34,6 +34,7 @@ CHANGE = [
     key("b", "toggle_bias", "bias on or off"),
     key("d", "ask('data')", "choose data, or open a file"),
     key("o", "ask('options')", "options: rule, features…"),
+    key("O", "ask('more_options')", "more options"),
     key("w", "ask('weights')", "type weights"),
     key("c", "toggle_cursor", "cursor: probe and edit points"),
 ]
@@ -50,10 +51,19 @@ LOOK = [
     key("v", "next_chart", "next view: distance, path…"),
     key("x", "next_input(0)", "next input across"),
     key("y", "next_input(1)", "next input up"),
-    key("C", "next_class", "next class"),
+    key("C", "next_class", "pick out the next class"),
+    key("H", "toggle_held_out", "show the held-out points"),
+    key("M", "toggle_best_line", "show the best line and margin"),
+    key("i", "magnify(2)", "zoom in on the chart"),
+    key("I", "magnify(0.5)", "zoom out"),
+    key("left,shift+left", "pan(-1, 0)", "pan (↑ ↓ too, once zoomed)", "← →"),
+    key("right,shift+right", "pan(1, 0)"),
+    key("shift+up", "pan(0, 1)"),
+    key("shift+down", "pan(0, -1)"),
+    key("0", "reset_window", "usual view; again: all points"),
     key("tab", "next_pane(1)", "next pane", "Tab"),
     key("shift+tab", "next_pane(-1)"),
-    key("z", "zoom", "zoom the pane"),
+    key("z", "zoom", "fill the screen with the pane"),
 ]
 MORE = [
     key("p", "pin", "pin this run, to compare"),
@@ -62,6 +72,7 @@ MORE = [
     key("S", "ask('save')", "save the run"),
     key("E", "ask('export')", "export"),
     key("ctrl+p,colon", "palette", "find a command", "^p"),
+    key("e", "ask('explain')", "explain the words on screen"),
     key("question_mark,f1", "ask('help')", "help", "?"),
     key("escape", "cancel", "close or stop", "Esc"),
     key("q", "app.quit", "quit (ctrl+c too)"),
@@ -95,7 +106,10 @@ GROUPS = {
     "With the cursor (c)": CURSOR,
 }
 
-ONLY_LOOK = {"change_speed", "next_chart", "next_input", "next_pane", "move", "zoom", "app.quit"}
+ONLY_LOOK = {
+    *("change_speed", "next_chart", "next_input", "next_pane", "move", "zoom", "app.quit"),
+    *("magnify", "pan", "reset_window"),
+}
 """Actions that need not wait for training."""
 KEEP_THE_KEYS = {
     *("train", "step", "next_update", "play", "undo", "redo", "back", "forward"),

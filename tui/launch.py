@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, NoReturn
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.tui import PROGRAM
 from perceptron_tui.tui.cli.progress import Meter, note
+from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.files import loading
 from perceptron_tui.tui.files.loading import OpenQuestion
 from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.state.session import Session
 from perceptron_tui.tui.terminal import capabilities
-from perceptron_tui.tui.text import Ink
 
 if TYPE_CHECKING:
     from perceptron_tui.tui.app import PerceptronApp

@@ -2,30 +2,12 @@
 
 import textwrap
 from collections.abc import Iterable
-from enum import IntEnum
 from typing import NamedTuple
 
 from rich.cells import cell_len as width
 from rich.cells import set_cell_size
 
-
-class Ink(IntEnum):
-    """What a piece of text is for. `themes` gives each its colour."""
-
-    PLAIN = 0
-    STRONG = 1
-    FAINT = 2
-    FOCUS = 3
-    POSITIVE = 4
-    NEGATIVE = 5
-    POSITIVE_WRONG = 6
-    NEGATIVE_WRONG = 7
-    SIDE = 8
-    LEARNED = 9
-    GHOST = 10
-    GOOD = 11
-    BAD = 12
-    CHOSEN = 13
+from perceptron_tui.tui.colours import Ink
 
 
 class Phrase(NamedTuple):
@@ -33,10 +15,13 @@ class Phrase(NamedTuple):
     ink: Ink = Ink.PLAIN
     action: str = ""
     """What a click on it does."""
+    shade: int = 0
+    glued: bool = False
+    """In a legend, no gap comes between it and the next."""
 
 
 Line = list[Phrase]
-__all__ = ["Ink", "Line", "Phrase", "as_many_as_fit", "fit", "fit_name", "hint", "length", "padded", "width", "wrap"]
+__all__ = ["Line", "Phrase", "as_many_as_fit", "fit", "fit_name", "hint", "length", "padded", "width", "wrap"]
 
 
 def hint(text: str, key: str, ink: Ink = Ink.FOCUS) -> Phrase:

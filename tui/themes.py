@@ -1,72 +1,56 @@
-"""Every colour on the screen, as Textual's themes. `app.tcss` uses the same names.
-
-Colour only repeats what shapes say, and blue and orange are safe for colour-blind eyes. Each colour is one of the
-terminal's 256, since SSH seldom tells of more.
-"""
+"""The colours as Textual's themes and styles. `app.tcss` uses the same names."""
 
 from functools import cache
 
+from textual.color import Color
 from textual.style import Style
 from textual.theme import Theme
 
-from perceptron_tui.tui.text import Ink
+from perceptron_tui.tui.colours import COLOURS, ON_FOCUS, PAPER, SOLID, Colour, Ink, colour_of, shade_colour
 
-OWN = "ansi_default"
-PALETTES = ("auto", "dark", "light", "basic")
-"""On the terminal's own background, whatever that is; on dark; on light; and for a terminal of 16 colours or none."""
-COLOURS = {
-    "paper": (OWN, "#121212", "#ffffff", OWN),
-    "plain": (OWN, "#dadada", "#1c1c1c", OWN),
-    "strong": (OWN, "#ffffff", "#000000", OWN),
-    "faint": ("#808080", "#8a8a8a", "#6c6c6c", OWN),
-    "focus": ("#00afaf", "#5fd7d7", "#008787", "ansi_cyan"),
-    "on-focus": ("#000000", "#000000", "#ffffff", OWN),
-    "positive": ("#0087ff", "#5fafff", "#005fd7", "ansi_cyan"),
-    "negative": ("#d75f00", "#ffaf5f", "#af5f00", "ansi_yellow"),
-    "positive-wrong": ("#00afff", "#87ffff", "#0000d7", "ansi_cyan"),
-    "negative-wrong": ("#ff5f00", "#ff5f00", "#d70000", "ansi_red"),
-    "side": ("#5f5f87", "#5f5f87", "#afafd7", "ansi_cyan"),
-    "learned": ("#d75fd7", "#ff87ff", "#af00af", "ansi_magenta"),
-    "ghost": ("#8787af", "#afafd7", "#5f5f87", "ansi_green"),
-    "good": ("#00af5f", "#5fd787", "#008700", "ansi_green"),
-    "bad": ("#ff5f00", "#ff875f", "#d70000", "ansi_red"),
-}
-INKS = {
-    Ink.PLAIN: "$plain",
-    Ink.STRONG: "bold $strong",
-    Ink.FAINT: "$faint",
-    Ink.FOCUS: "bold $focus",
-    Ink.POSITIVE: "$positive",
-    Ink.NEGATIVE: "$negative",
-    Ink.POSITIVE_WRONG: "bold $positive-wrong",
-    Ink.NEGATIVE_WRONG: "bold $negative-wrong",
-    Ink.SIDE: "$side",
-    Ink.LEARNED: "bold $learned",
-    Ink.GHOST: "$ghost",
-    Ink.GOOD: "bold $good",
-    Ink.BAD: "bold $bad",
-    Ink.CHOSEN: "reverse bold $strong",
-}
+IN_256 = "-256"
+"""Ends the name of a theme whose shades keep to 256 colours."""
+NAMED = {"paper": PAPER, "on-focus": ON_FOCUS} | {ink.name.lower(): colour for ink, colour in COLOURS.items()}
+BOLD = (Ink.STRONG, Ink.FOCUS, Ink.BAD)
 
 
 def _theme(name: str) -> Theme:
-    colours = {colour: values[PALETTES.index(name)] for colour, values in COLOURS.items()}
+    palette = name.removesuffix(IN_256)
+    colours = {word: getattr(colour, palette) for word, colour in NAMED.items()}
     paper, plain = colours["paper"], colours["plain"]
     return Theme(
         name,
         primary=colours["focus"],
         foreground=plain,
         background=paper,
-        dark=name != "light",
+        dark=palette != "light",
         ansi=True,
         variables=colours | {"ansi-background": paper, "ansi-foreground": plain},
     )
 
 
-THEMES = {name: _theme(name) for name in PALETTES}
+THEMES = {name: _theme(name) for palette in Colour._fields for name in (palette, palette + IN_256)}
+
+
+def theme_for(palette: str, colours: int) -> str:
+    """The theme's name on a terminal with so many colours."""
+    if colours < 256:
+        return "basic"
+    return palette + IN_256 if colours == 256 else palette
 
 
 @cache
-def style_of(theme: str, ink: Ink, action: str = "") -> Style:
-    style = Style.parse(f"{INKS[ink]} on $paper", THEMES[theme].variables)
+def style_of(theme: str, ink: Ink, action: str = "", shade: int = 0) -> Style:
+    palette, light = theme.removesuffix(IN_256), not THEMES[theme].dark
+    paper = getattr(PAPER, palette)
+    if shade:  # the terminal's own background is unknown, so on a shade `auto` is as `dark`
+        palette = "light" if light else "dark"
+        paper = shade_colour(shade, light, true_colour=not theme.endswith(IN_256))
+    is_solid = ink in SOLID
+    style = Style(
+        background=Color.parse(paper),
+        foreground=Color.parse(getattr(colour_of(ink), palette)),
+        bold=is_solid or ink in BOLD,
+        reverse=is_solid,
+    )
     return style + Style.from_meta({"@click": action}) if action else style

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_tui.model.arrays import Floats
+from perceptron_tui.model.arrays import Flags, Floats, Indices
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,28 @@ class Span:
     @property
     def width(self) -> float:
         return self.high - self.low
+
+    @property
+    def middle(self) -> float:
+        return (self.low + self.high) / 2
+
+    def side(self, value: float) -> int:
+        """-1 if the value is below it, 1 if above, and 0 if within."""
+        slack = 1e-9 * self.width
+        return int(value > self.high + slack) - int(value < self.low - slack)
+
+    def holds(self, values: Floats) -> Flags:
+        slack = 1e-9 * self.width
+        return (values >= self.low - slack) & (values <= self.high + slack)
+
+    def scaled(self, factor: float, middle: float | None = None) -> "Span":
+        """So many times as wide, about its own middle or another; but never too narrow for its digits."""
+        middle = self.middle if middle is None else middle
+        half = max(self.width * factor / 2, 1e-13 * abs(middle))
+        return Span(middle - half, middle + half)
+
+    def reaching(self, value: float) -> "Span":
+        return Span.around(min(self.low, value), max(self.high, value)) if self.side(value) else self
 
     def ticks(self, most: int, least_step: float = 0.0) -> dict[float, str]:
         """About `most` round places at most, with their labels."""
@@ -69,6 +92,49 @@ def clip_line(a: float, b: float, c: float, across: Span, up: Span) -> list[tupl
     return [found[0], found[-1]] if found else []
 
 
+def outside(xs: Floats, ys: Floats, across: Span, up: Span) -> Indices:
+    """Which points are not in the box."""
+    return np.flatnonzero(~(across.holds(xs) & up.holds(ys)))
+
+
+def clip_path(points: Floats) -> list[Floats]:
+    """The pieces of a path of (x, y) rows that lie in the square from 0 to 1."""
+    if ((points >= -1e-9) & (points <= 1 + 1e-9)).all():
+        return [points.clip(0, 1)]
+    starts, steps = points[:-1], np.diff(points, axis=0)
+    safe_steps = np.where(abs(steps) > 1e-100, steps, 1e-100)
+    crossings = np.sort([-starts / safe_steps, (1 - starts) / safe_steps], axis=0)
+    enters, leaves = np.maximum(crossings[0].max(axis=1), 0), np.minimum(crossings[1].min(axis=1), 1)
+    pieces: list[list[Floats]] = []
+    for i in np.flatnonzero(enters <= leaves):
+        if not pieces or enters[i] > 0:
+            pieces.append([starts[i] + enters[i] * steps[i]])
+        pieces[-1].append(starts[i] + leaves[i] * steps[i])
+    return [np.clip(piece, 0, 1) for piece in pieces]
+
+
+class Direction(NamedTuple):
+    arrow: str
+    words: str
+
+
+DIRECTIONS = (
+    Direction("→", "to the right"),
+    Direction("↗", "above right"),
+    Direction("↑", "above"),
+    Direction("↖", "above left"),
+    Direction("←", "to the left"),
+    Direction("↙", "below left"),
+    Direction("↓", "below"),
+    Direction("↘", "below right"),
+)
+
+
+def direction(right: float, up: float) -> Direction:
+    """The nearest of eight."""
+    return DIRECTIONS[round(math.atan2(up, right) / (math.pi / 4)) % 8]
+
+
 def stretch(grid: Floats, rows: int, columns: int) -> Floats:
     """A grid of values at a finer size, by straight-line interpolation."""
     for size in rows, columns:
@@ -78,16 +144,27 @@ def stretch(grid: Floats, rows: int, columns: int) -> Floats:
     return grid
 
 
+def sides(sums: Floats) -> Indices:
+    """From [perceptron, row, column]: 0 or 1 for the sign of one sum, or which of several is highest; -1 for a tie."""
+    if len(sums) == 1:
+        return np.where(sums[0] == 0, -1, sums[0] > 0)
+    return np.where((sums == sums[0]).all(axis=0), -1, sums.argmax(axis=0))
+
+
 def contour(sums: Floats, across: Span, up: Span) -> tuple[Floats, Floats]:
-    """The places on a grid of sums (row 0 at the bottom) that are nearest to where the sign changes."""
-    positive, size, edge = sums > 0, abs(sums), np.zeros(sums.shape, bool)
+    """The places on such a grid (row 0 at the bottom) that are nearest to where the side changes."""
+    if len(sums) == 1:
+        regions, size = sums[0] > 0, abs(sums[0])
+    else:
+        regions, size = sums.argmax(axis=0), np.zeros(sums.shape[1:])
+    edge = np.zeros(regions.shape, bool)
     for turn in np.asarray, np.transpose:
-        side, value, marks = turn(positive), turn(size), turn(edge)
+        side, value, marks = turn(regions), turn(size), turn(edge)
         changes, first_nearer = side[:-1] != side[1:], value[:-1] <= value[1:]
         marks[:-1] |= changes & first_nearer
         marks[1:] |= changes & ~first_nearer
     rows, columns = np.nonzero(edge)
-    return across.spaced(sums.shape[1])[columns], up.spaced(sums.shape[0])[rows]
+    return across.spaced(edge.shape[1])[columns], up.spaced(edge.shape[0])[rows]
 
 
 def dotted(curve: Callable[[Floats], Floats], across: Span, up: Span, columns: int, rows: int) -> tuple[Floats, Floats]:

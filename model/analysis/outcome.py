@@ -63,7 +63,7 @@ def effects(run: Run) -> Floats:
     mean = np.einsum("ij->j", x) / len(x)
     bands = (x[start : start + 10_000] - mean for start in range(0, len(x), 10_000))
     spread = np.sqrt(sum(np.einsum("ij,ij->j", band, band) for band in bands) / len(x))
-    found = np.array([run.perceptron(run.reported, unit).scaled[:-1] * spread for unit in range(run.problem.units)])
+    found = np.array([perceptron.scaled[:-1] * spread for perceptron in run.perceptrons])
     for inputs in _inputs_of_word_columns(run.data):
         # Each row has one of these at 1, so what their weights have in common is only more bias.
         shares = run.problem.raw[:, inputs].mean(axis=0)

@@ -150,7 +150,7 @@ class _Points:
             if rescale:
                 x, centre, spread = standardised(x, self.bias)
             a = self.signed(working, x)
-            shares, distance = _nearest(a)
+            shares, distance = nearest_in_hull(a)
             support = working[shares > 0]
             if distance < 1e-9 and self.inseparable(support):
                 return Verdict(False, witnesses=tuple(support.tolist()))
@@ -196,7 +196,7 @@ def _plane_through(support: Floats) -> Floats:
     return weights
 
 
-def _nearest(a: Floats) -> tuple[Floats, float]:
+def nearest_in_hull(a: Floats) -> tuple[Floats, float]:
     """The shares of each row in the hull's nearest point, and its distance as a share of the largest entry."""
     with compiled.importing_scipy:
         from scipy.optimize import nnls

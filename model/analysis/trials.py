@@ -143,8 +143,19 @@ def summary(done: Sequence[Trial]) -> dict[str, Any]:
     }
 
 
-def histogram(done: Sequence[Trial], most: int, bins: int) -> tuple[int, list[int]]:
-    """The round width of a bin, and the converged trials in each from 0 to `most` updates."""
-    width = next(d * 10**p for p in range(19) for d in (1, 2, 5) if d * 10**p * bins > most)
-    places = np.array([trial.updates // width for trial in done if trial.converged], int)
-    return width, np.bincount(places, minlength=most // width + 1).tolist()
+def histogram_end(updates: Sequence[int]) -> int:
+    """Where the bins should end: at the most updates, unless a long tail would squeeze the rest into a few."""
+    if not updates:
+        return 0
+    first, third = np.percentile(updates, [25, 75])
+    fence = int(third + 3 * max(third - first, 1))
+    return fence if max(updates) > 2 * fence else max(updates)
+
+
+def histogram(done: Sequence[Trial], end: int, bins: int) -> tuple[int, list[int], int]:
+    """The round width of a bin; the converged trials in each from 0 to `end` updates; and how many lie beyond."""
+    width = next(d * 10**p for p in range(19) for d in (1, 2, 5) if d * 10**p * bins > end)
+    count = end // width + 1
+    places = np.array([min(trial.updates // width, count) for trial in done if trial.converged], int)
+    *counts, beyond = np.bincount(places, minlength=count + 1).tolist()
+    return width, counts, beyond

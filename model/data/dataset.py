@@ -1,5 +1,7 @@
 """Labelled points, wherever they came from."""
 
+import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -41,6 +43,13 @@ class Dataset:
     def gap_columns(self) -> list[str]:
         """Those with the most gaps first."""
         return sorted(self.gaps, key=lambda name: -self.gaps[name])
+
+    @property
+    def image_side(self) -> int:
+        """If the inputs could be a square of pixels, its side: there are at least 16, named alike but for numbers."""
+        side = math.isqrt(len(self.inputs))
+        is_square = side >= 4 and side * side == len(self.inputs)
+        return side if is_square and len({re.sub(r"\d+", "", name) for name in self.inputs}) == 1 else 0
 
     def number(self, row: int) -> int:
         """As the table's rows are counted, from 1. Added points follow its last."""

@@ -1,46 +1,28 @@
 """The built-in data sets."""
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from string import ascii_uppercase
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from perceptron_tui.model import streams
 from perceptron_tui.model.arrays import Floats, Labels
-from perceptron_tui.model.data import iris
+from perceptron_tui.model.data import digits, iris, shapes
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.curve import Curve
 from perceptron_tui.model.data.dataset import Dataset
+from perceptron_tui.model.data.shapes import Draw
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.settings import Settings
+from perceptron_tui.model.limits import check_size
+from perceptron_tui.model.settings import TABLE_DEFAULTS, Settings
 from perceptron_tui.model.streams import Stream
 
 SIGNS = ("-1", "+1")
-Shape = Callable[[Floats, NDArray[np.bool_], int], tuple[Floats, Floats]]
-"""From three uniform numbers for each point, their classes and the seed, to their x and y."""
-
-
-def _blobs(u: Floats, positive: NDArray[np.bool_], seed: int) -> tuple[Floats, Floats]:
-    angle, reach = 2 * math.pi * streams.uniform(seed, Stream.TARGET, 1)[0], np.where(positive, 0.5, -0.5)
-    across, up = 0.15 * streams.normal(u[0], u[1]), 0.15 * streams.normal(u[0], u[1] - 0.25)
-    return reach * math.cos(angle) + across, reach * math.sin(angle) + up
-
-
-def _circles(u: Floats, positive: NDArray[np.bool_], seed: int) -> tuple[Floats, Floats]:
-    radius, angle = np.where(positive, 0.4 * np.sqrt(u[0]), 0.7 + 0.25 * u[0]), 2 * np.pi * u[1]
-    return radius * np.cos(angle), radius * np.sin(angle)
-
-
-def _moons(u: Floats, positive: NDArray[np.bool_], seed: int) -> tuple[Floats, Floats]:
-    radius, angle, side = 0.88 + 0.24 * u[0], np.pi * u[1], np.where(positive, 1, -1)
-    return side * 0.6 * (radius * np.cos(angle) - 0.5), side * (radius * np.sin(angle) - 0.25)
-
-
-def _spiral(u: Floats, positive: NDArray[np.bool_], seed: int) -> tuple[Floats, Floats]:
-    radius, angle = 0.12 + 0.8 * u[0], 3 * np.pi * u[0] + np.pi * positive
-    return radius * np.cos(angle) + 0.08 * (u[1] - 0.5), radius * np.sin(angle) + 0.08 * (u[2] - 0.5)
+Shape = Callable[[Draw], Floats]
+RANDOM = ("points", "noise")
+"""The settings that all random points take."""
 
 
 @dataclass(frozen=True)
@@ -52,20 +34,33 @@ class Example:
     shape: Shape | None = None
     outputs: tuple[int, ...] = ()
     csv: str = ""
+    inputs: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
+    """Its own names for these, if it has any."""
+    defaults: Mapping[str, Any] = field(default_factory=dict)
 
 
 EXAMPLES = {
-    "line": Example("random points, split by a target line", ("points", "noise", "target")),
-    "blobs": Example("two clouds", ("points", "noise"), _blobs),
+    "line": Example("random points, split by a hidden line", (*RANDOM, "target", "inputs", "gap")),
+    "blobs": Example("two clouds, or more", (*RANDOM, "inputs", "gap", "classes"), shapes.blobs),
     "and": Example("the truth table of AND", outputs=(0, 0, 0, 1)),
     "or": Example("the truth table of OR", outputs=(0, 1, 1, 1)),
     "nand": Example("the truth table of NAND", outputs=(1, 1, 1, 0)),
     "xor": Example("four points that no line splits", outputs=(0, 1, 1, 0)),
-    "circles": Example("a disc inside a ring", ("points", "noise"), _circles),
-    "moons": Example("two interlocking arcs", ("points", "noise"), _moons),
-    "spiral": Example("two winding arms", ("points", "noise"), _spiral),
-    "iris": Example("Fisher's 150 flowers of three species", csv=iris.CSV),
+    "circles": Example("a disc inside a ring", (*RANDOM, "gap"), shapes.circles),
+    "moons": Example("two interlocking arcs", (*RANDOM, "gap"), shapes.moons),
+    "spiral": Example("two winding arms", RANDOM, shapes.spiral),
+    "iris": Example("Fisher's 150 flowers of three species", csv=iris.CSV, defaults=TABLE_DEFAULTS),
     "empty": Example("no points: add your own"),
+    "quadrants": Example("XOR as a cloud of points", (*RANDOM, "gap"), shapes.quadrants),
+    "digits": Example(
+        "small drawn digits, 8 pixels by 8",
+        (*RANDOM, "classes"),
+        shapes.drawn_digits,
+        inputs=digits.INPUTS,
+        classes=tuple("0123456789"),
+        defaults={"init": "zeros", "order": "shuffle"},  # a random start would drown the weights' images
+    ),
 }
 
 
@@ -83,67 +78,136 @@ def example(name: str, settings: Settings, choices: Choices | None = None) -> Da
     if not entry.takes:
         return Dataset(name, ("x", "y"), SIGNS, np.zeros((0, 2)), np.zeros(0, np.int8))
 
-    x, y = _points(entry, settings.seed, Stream.POINTS, settings.points)
+    inputs, classes = _input_names(entry, settings), _class_names(entry, settings)
+    check_size(settings.points, len(inputs))
     target = None
-    if y is None:
-        target, y = _given_target(x, settings) if settings.target else _random_target(x, settings.seed)
-    if _flip(y, settings, Stream.NOISE) and not _has_both(y):
+    if entry.shape:
+        x, y = _shaped(entry.shape, len(classes), settings, Stream.POINTS, settings.points)
+    else:
+        x = _in_the_box(settings, Stream.POINTS, settings.points)
+        target = _target(x, settings)
+        y = _split(x, target, settings)
+    if _flip(y, len(classes), settings, Stream.NOISE) and not _has_two(y):
         raise InputError(f"noise {settings.noise:g} leaves only one class; try more points or another seed")
-    return Dataset(name, ("x", "y"), SIGNS, x, y, target=target)
+    return Dataset(name, inputs, classes, x, y, target=target)
 
 
 def fresh_points(data: Dataset, settings: Settings, count: int) -> tuple[Floats, Labels]:
     """More points from the same source as the generated `data`, with the same share of noise."""
-    x, y = _points(EXAMPLES[data.name], settings.seed, Stream.FRESH_POINTS, count)
-    if y is None:
-        assert data.target
-        y = _above(data.target, x)
-    _flip(y, settings, Stream.FRESH_NOISE)
+    if shape := EXAMPLES[data.name].shape:
+        x, y = _shaped(shape, len(data.classes), settings, Stream.FRESH_POINTS, count)
+    else:
+        x = _in_the_box(settings, Stream.FRESH_POINTS, count)
+        y = _split(x, data.target, settings)
+    _flip(y, len(data.classes), settings, Stream.FRESH_NOISE)
     return x, y
 
 
-def _points(entry: Example, seed: int, stream: Stream, count: int) -> tuple[Floats, Labels | None]:
-    if entry.shape is None:
-        x = streams.uniform(seed, stream, 2 * count).reshape(count, 2)
-        x *= 2
-        x -= 1
-        return x, None
-    positive = np.arange(count) % 2 == 0
-    u = streams.uniform(seed, stream, 3 * count).reshape(count, 3).T
-    return np.column_stack(entry.shape(u, positive, seed)).clip(-1, 1), positive.view(np.int8)
+def numbered_inputs(count: int) -> tuple[str, ...]:
+    return tuple(f"x{number}" for number in range(1, count + 1))
+
+
+def _input_names(entry: Example, settings: Settings) -> tuple[str, ...]:
+    if "inputs" in entry.takes and settings.inputs != 2:
+        return numbered_inputs(settings.inputs)
+    return entry.inputs or ("x", "y")
+
+
+def _class_names(entry: Example, settings: Settings) -> tuple[str, ...]:
+    count = settings.classes if "classes" in entry.takes else None
+    if entry.classes and (count or 0) > len(entry.classes):
+        raise InputError(f"classes can be at most {len(entry.classes)} here, not {count}")
+    names = entry.classes[:count] or SIGNS
+    if count and count > len(names):
+        names = tuple(ascii_uppercase[i % 26] + str(i // 26 or "") for i in range(count))
+    if settings.points < len(names):
+        raise InputError(f"points must be at least {len(names)}, one for each class")
+    return names
+
+
+def _shaped(shape: Shape, classes: int, settings: Settings, stream: Stream, count: int) -> tuple[Floats, Labels]:
+    """The classes take turns; of two, the positive one first."""
+    places = np.arange(count)
+    y = (places % 2 == 0 if classes == 2 else places % classes).astype(np.int8)
+    return shape(Draw(y, settings, stream)), y
+
+
+def _split(x: Floats, target: Curve | None, settings: Settings) -> Labels:
+    """The points' classes. With a gap, each class then steps back from the boundary, or over it."""
+    if target:
+        y = _above(target, x)
+    else:
+        normal, level = _random_plane(settings)
+        y = (x @ normal > level).view(np.int8)
+    if settings.gap:
+        x += np.where(y, 0.5, -0.5)[:, None] * settings.gap * (_normals(target, x[:, 0]) if target else normal)
+    return y
+
+
+def _in_the_box(settings: Settings, stream: Stream, count: int) -> Floats:
+    x = streams.uniform(settings.seed, stream, settings.inputs * count).reshape(count, settings.inputs)
+    x *= 2
+    x -= 1
+    return x
 
 
 def _above(target: Curve, x: Floats) -> Labels:
     return (x[:, 1] > target(x[:, 0])).view(np.int8)
 
 
-def _has_both(y: Labels) -> bool:
-    return bool(0 < np.count_nonzero(y) < len(y))
+def _normals(target: Curve, xs: Floats) -> Floats:
+    """Of length 1, and pointing up."""
+    slopes = np.nan_to_num((target(xs + 1e-6) - target(xs - 1e-6)) / 2e-6, posinf=0, neginf=0)
+    normals: Floats = np.column_stack([-slopes, np.ones(len(xs))]) / np.hypot(slopes, 1)[:, None]
+    return normals
 
 
-def _given_target(x: Floats, settings: Settings) -> tuple[Curve, Labels]:
-    target = Curve.parse(settings.target)
+def _has_two(y: Labels) -> bool:
+    return bool((y != y[0]).any())
+
+
+def _target(x: Floats, settings: Settings) -> Curve | None:
+    """The curve that labels the points of `line`. Among more than two inputs it is a plane instead."""
+    if settings.inputs != 2:
+        if settings.target:
+            raise InputError(f"target is a curve on two inputs, so inputs cannot be {settings.inputs}")
+        return None
+    return _given_target(x, settings.target) if settings.target else _random_target(x, settings.seed)
+
+
+def _given_target(x: Floats, text: str) -> Curve:
+    target = Curve.parse(text)
     gaps = x[np.isnan(target(x[:, 0])), 0]
     if len(gaps):
         raise InputError(f"the target {target.text!r} has no value at x = {gaps[0]:.3g}; it needs one from -1 to 1")
-    if not _has_both(y := _above(target, x)):
+    if not _has_two(_above(target, x)):
         raise InputError(
             f"the target {target.text!r} leaves only one class; it must pass among the points, from -1 to 1"
         )
-    return target, y
+    return target
 
 
-def _random_target(x: Floats, seed: int) -> tuple[Curve, Labels]:
+def _random_target(x: Floats, seed: int) -> Curve:
     for attempt in range(100_000):
         x0, y0, x1, y1 = (2 * u - 1 for u in streams.uniform(seed, Stream.TARGET, 4, skip=4 * attempt).tolist())
         slope = (y1 - y0) / (x1 - x0)
         target = Curve.line(slope, y0 - slope * x0)
-        if _has_both(y := _above(target, x)):
-            return target, y
+        if _has_two(_above(target, x)):
+            return target
     raise InputError("no random line splits these points; try another seed")
 
 
-def _flip(y: Labels, settings: Settings, stream: Stream) -> int:
+def _random_plane(settings: Settings) -> tuple[Floats, float]:
+    """Its normal, of length 1, and how far along that it lies: half way between the first two points."""
+    normal = streams.normal(*streams.uniform(settings.seed, Stream.TARGET, 2 * settings.inputs).reshape(2, -1))
+    normal /= np.linalg.norm(normal)
+    return normal, float((_in_the_box(settings, Stream.POINTS, 2) @ normal).mean())
+
+
+def _flip(y: Labels, classes: int, settings: Settings, stream: Stream) -> int:
+    """Each chosen label becomes another, which the last digits of its chance pick."""
     if count := round(settings.noise * len(y)):
-        y[streams.lowest(streams.uniform(settings.seed, stream, len(y)), count)] ^= 1
+        chances = streams.uniform(settings.seed, stream, len(y))
+        chosen = streams.lowest(chances, count)
+        y[chosen] = (y[chosen] + 1 + (chances[chosen] * 1e12).astype(int) % (classes - 1)) % classes
     return count

@@ -1,9 +1,10 @@
 """What is to be learned: a data set, the edits made to it, the rows held out, and all of it in training units."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ from perceptron_tui.model.data.features import Pipeline
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning import compiled, linear
 from perceptron_tui.model.learning.tuples import Points
-from perceptron_tui.model.settings import GENERATOR_SETTINGS, Settings
+from perceptron_tui.model.settings import GENERATOR_SETTINGS, TABLE_DEFAULTS, Settings
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,11 @@ class Source:
     def idle(self) -> set[str]:
         """The generator settings that do not apply."""
         return set(GENERATOR_SETTINGS) - set(self.takes)
+
+    @property
+    def defaults(self) -> Mapping[str, Any]:
+        """Where they are not those of `Settings`."""
+        return EXAMPLES[self.data].defaults if self.built_in else TABLE_DEFAULTS
 
     @property
     def is_table(self) -> bool:
@@ -96,6 +102,7 @@ class Problem:
     y: Labels
     rows: NDArray[np.intp] | None
     """Each training point's row, where that is not just its place."""
+    test_raw: Floats
     test_x: Floats
     test_y: Labels
     mass: float
@@ -121,7 +128,7 @@ class Problem:
         pipeline, x = Pipeline.fit(raw, settings)
         test_x = pipeline.apply(test_raw) if len(test_y) else x[:0]
         mass = linear.mass(x) + (linear.mass(test_x) if len(test_y) else 0)
-        return cls(setup, pipeline, raw, x, y, rows, test_x, test_y, mass)
+        return cls(setup, pipeline, raw, x, y, rows, test_raw, test_x, test_y, mass)
 
     @property
     def data(self) -> Dataset:

@@ -138,7 +138,7 @@ class StepNumbers(NamedTuple):
 def explain_classic(step: StepNumbers) -> str:
     if step.error == 0:
         return "right"
-    return f"{'a tie' if step.total == 0 else 'wrong'}: error {rounded(step.error)}"
+    return f"{'counts as wrong' if step.total == 0 else 'wrong'}: error {rounded(step.error)}"
 
 
 def explain_margin(step: StepNumbers) -> str:

@@ -89,6 +89,12 @@ class Run:
         """`reported` in the data's own units."""
         return self.in_data_units(self.reported)
 
+    @cached_property
+    def perceptrons(self) -> list[Linear]:
+        """As the rule reports them."""
+        pairs = zip(self._tidied(self.reported), self.weights, strict=True)
+        return [Linear(scaled, own, self.settings.bias) for scaled, own in pairs]
+
     def in_data_units(self, weights: Floats) -> Floats:
         return self.problem.pipeline.to_data_units(self._tidied(weights))
 
@@ -110,12 +116,13 @@ class Run:
         first, last = self.counts.loss[[0, -1], TOGETHER]
         return bool(last > 10 * max(first, 1.0) or last >= first > 1e6)
 
-    def judge(self, unit: int | None = None, working: bool = False) -> Judgement:
+    def judge(self, unit: int | None = None, working: bool = False, held_out: bool = False) -> Judgement:
         """Of the training points, by all perceptrons together, or by one on its class against the rest."""
-        y, weights = self.problem.y, self.state.weights if working else self.reported
+        x, y = self.problem.test if held_out else self.problem.points
+        weights = self.state.weights if working else self.reported
         if unit is not None and self.problem.units > 1:
             y, weights = (y == unit).view(np.int8), weights[unit : unit + 1]
-        return linear.judge(self.problem.x, y, weights, self.method.knobs)
+        return linear.judge(x, y, weights, self.method.knobs)
 
     def probe(self, point: Sequence[float], unit: int) -> tuple[Floats, float]:
         """A raw point in training units, and one perceptron's sum for it."""
@@ -125,7 +132,7 @@ class Run:
     def confusion(self) -> Indices:
         """Held-out rows counted by [true class, guessed class]."""
         size, truth = len(self.data.classes), self.problem.test_y
-        judged = linear.judge(self.problem.test_x, truth, self.reported, self.method.knobs)
+        judged = self.judge(held_out=True)
         lost_ties = judged.wrong & (judged.guesses == truth)  # these count as guesses of the next class
         guesses = (judged.guesses + lost_ties) % size
         return np.bincount(truth.astype(int) * size + guesses, minlength=size * size).reshape(size, size)
@@ -133,7 +140,7 @@ class Run:
     def sums(self, raw: Floats) -> Floats:
         """For each raw row, a sum for each perceptron."""
         x = self.problem.pipeline.apply(self.problem.filled(raw))
-        return np.column_stack([self.perceptron(self.reported, unit).sums(x) for unit in range(self.problem.units)])
+        return np.column_stack([perceptron.sums(x) for perceptron in self.perceptrons])
 
     def predict(self, raw: Floats) -> Labels:
         x = self.problem.pipeline.apply(self.problem.filled(raw))

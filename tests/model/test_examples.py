@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_iris
 
 from perceptron_tui.model import InputError, Settings, example, streams
+from perceptron_tui.model.analysis.best_line import best_line
+from perceptron_tui.model.analysis.separability import decide
 from perceptron_tui.model.data.curve import Curve
 from perceptron_tui.model.learning import orders
 from perceptron_tui.model.settings import OPTIONS, next_rate
@@ -117,3 +119,44 @@ def test_a_setting_is_refused_or_can_be_typed_again(name, text):
 def test_the_rate_goes_through_1_2_5():
     assert [next_rate(rate, True) for rate in (0.005, 0.01, 0.02, 0.03)] == [0.01, 0.02, 0.05, 0.05]
     assert [next_rate(rate, False) for rate in (1, 0.03, 1e-9)] == [0.5, 0.02, 1e-9]
+
+
+@pytest.mark.parametrize("settings", [{}, {"target": "3x"}, {"inputs": 10}])
+def test_a_gap_is_room_between_the_classes(settings):
+    data = example("line", Settings(gap=0.3, points=2000, seed=1, **settings))
+    assert 0.3 <= 2 * best_line(data.x, data.y == 1, bias=True).margin < 0.33
+    data = example("line", Settings(gap=-0.3, points=2000, seed=1, **settings))
+    assert decide(data.x, data.y == 1, bias=True).separable is False
+
+
+def test_haykins_moons():
+    data = example("moons", Settings(gap=-4, points=4000, seed=1))
+    radii = np.hypot(*(data.x - np.where(data.y[:, None], [0, 0], [10, 4])).T)
+    assert (radii.min(), radii.max()) == pytest.approx((7, 13), abs=0.01)
+    assert (data.x[data.y == 1, 1].min(), data.x[data.y == 0, 1].max()) == pytest.approx((0, 4), abs=0.05)
+
+
+def test_more_classes_and_inputs():
+    clean, noisy = (example("blobs", Settings(classes=30, inputs=5, points=300, noise=p)) for p in (0, 0.2))
+    assert (clean.x.shape, set(np.bincount(clean.y)), len(set(clean.classes))) == ((300, 5), {10}, 30)
+    assert (clean.y != noisy.y).sum() == 60
+    assert len(set((noisy.y - clean.y) % 30)) > 15
+
+
+def test_quadrants_are_xor():
+    data = example("quadrants", Settings())
+    assert (((data.x[:, 0] > 0) != (data.x[:, 1] > 0)) == data.y).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "cause"),
+    [
+        ("digits", {"classes": 11}, "at most 10"),
+        ("digits", {"points": 5}, "one for each class"),
+        ("line", {"inputs": 3, "target": "x"}, "two inputs"),
+        ("line", {"inputs": 5000, "points": 10**6}, "over the limit"),
+    ],
+)
+def test_shapes_that_cannot_be(name, settings, cause):
+    with pytest.raises(InputError, match=cause):
+        example(name, Settings(**settings))

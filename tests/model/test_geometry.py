@@ -48,6 +48,6 @@ def test_ticks_are_round():
 
 def test_a_contour_follows_a_circle():
     xs, ys = np.meshgrid(UNIT.spaced(30), UNIT.spaced(30))
-    x, y = contour(stretch((xs - 0.2) ** 2 + ys**2 - 0.25, 120, 160), UNIT, UNIT)
+    x, y = contour(stretch((xs - 0.2) ** 2 + ys**2 - 0.25, 120, 160)[None], UNIT, UNIT)
     assert len(x) > 100
     assert np.hypot(x - 0.2, y) == pytest.approx(0.5, abs=0.015)

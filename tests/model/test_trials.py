@@ -52,4 +52,5 @@ def test_variations():
 
 def test_the_histogram_counts_only_converged_runs():
     done = [Trial(0, updates, 1, updates < 99, None, False) for updates in (0, 9, 10, 35, 99)]
-    assert histogram(done, 35, 5) == (10, [2, 1, 0, 1])
+    assert histogram(done, 35, 5) == (10, [2, 1, 0, 1], 0)
+    assert histogram(done, 15, 2) == (10, [2, 1], 1)

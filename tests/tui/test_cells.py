@@ -12,7 +12,13 @@ from perceptron_tui.tui.terminal.capabilities import Capabilities, detect
 from perceptron_tui.tui.terminal.cells import CellDiff
 
 WIDTH, HEIGHT = 20, 3
-STYLES = [None, *map(Style.parse, ["bold", "reverse", "#ff0000", "#0087ff on #ffffff", "on #ffffff", "reverse red"])]
+STYLES = [
+    None,
+    *map(
+        Style.parse,
+        ["bold", "bold reverse", "underline", "reverse", "#ff0000", "#0087ff on #ffffff", "on #ffffff", "reverse red"],
+    ),
+]
 SEGMENTS = st.builds(Segment, st.text("a 漢⠒", min_size=1, max_size=6), st.sampled_from(STYLES), st.none())
 FRAMES = st.dictionaries(st.integers(0, HEIGHT - 1), st.lists(SEGMENTS, max_size=6))
 

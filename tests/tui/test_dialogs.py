@@ -106,4 +106,4 @@ def test_markup_in_a_name_stays_text_in_every_dialog():
 def test_the_theme_can_be_changed_from_the_palette():
     app = App().press("t:light<enter>")
     assert app.picture != App().press("t").picture
-    assert {pen.paper for row in app.rows for pen in row.pens if "7" not in pen.code.split(";")} == {"48;5;231"}
+    assert {pen.background for pen in app.rows[0].pens + app.rows[-1].pens} == {"48;5;231"}

@@ -43,7 +43,7 @@ def test_sigterm_in_a_dialog():
 
 
 def test_a_crash_leaves_the_shell_usable_and_keeps_the_run():
-    code = "from perceptron_tui.tui.widgets import points; points.CHARTS.pop('distance')\n"
+    code = "from perceptron_tui.tui.charts import views; views.VIEWS.pop('distance')\n"
     with Terminal([sys.executable, "-c", code + "from perceptron_tui.app import main; main([])"]) as terminal:
         terminal.until("epoch 0")
         terminal.send("tv")

@@ -94,7 +94,7 @@ def test_each_view_key_changes_the_screen_and_not_the_run(pressed):
 def test_the_rate_changes_in_mid_run_and_the_chart_marks_it():
     app = App("--seed 2 --noise 0.1", (120, 40)).press("ttt++t")
     assert re.search("rate 0.02 .* epoch 4 ", app.top)
-    assert "r: rate changed" in app.pane("Errors")
+    assert "r rate changed" in app.pane("Errors")
     assert re.search("rate 0.01 .* epoch 0 ", app.press("-r").top)
     assert app.run.weights.tolist() == App("--seed 2").run.weights.tolist()
 
@@ -147,14 +147,14 @@ def test_a_click_on_stop_stops_a_job(busy):
 def test_typed_weights():
     app = App("and --textbook").press("tw1, 1 -1.5<enter>")
     assert app.top.endswith("epoch 0 · 0 of 4 wrong")
-    assert "y = -1x + 1.5" in app.text
+    assert "x2 = -1 x1 + 1.5" in app.text
     assert "needs 3 numbers (x, y, bias), not 2" in app.press("w1,2<enter>").text
 
 
 def test_building_a_problem_from_an_empty_plot():
     app = App("empty --init 1,2,-0.5 --rate 1")
     assert "no points yet" in app.press("t").text
-    assert "(0.25, -0.5): 0.25×1 + -0.5×2 + 1×-0.5 = -1.25 → guess -1" in app.press("c<enter>0.25,-0.5<enter>").text
+    assert "(0.25, -0.5): 0.25×1 + (-0.5)×2 + 1×(-0.5) = -1.25 → guess -1" in app.press("c<enter>0.25,-0.5<enter>").text
     assert app.press("o").top.endswith("1 of 1 wrong")
     assert app.press("<up>khhx").top.endswith("1 of 2 wrong")
     assert app.press("f").top.endswith("2 of 2 wrong")
@@ -199,9 +199,9 @@ def test_pasted_text_is_never_taken_for_keys():
 
 def test_a_pinned_run_stays_as_a_labelled_ghost():
     app = App(size=(120, 40)).press("Tp+rttt")
-    assert "~ pinned: rate 0.005" in app.pane("Errors")
+    assert "⠒ ⠒ pinned: rate 0.005" in app.pane("Errors")
     assert app.pane("Points").count("~") > 10
-    assert "~" not in app.press("pp").pane("Errors")
+    assert "pinned" not in app.press("pp").pane("Errors")
 
 
 def test_trials_vary_cancel_and_open_the_slowest(command):

@@ -44,7 +44,7 @@ def test_1_a_guess():
     learner = Learner(1)
     assert (learner.run.data.x[0].tolist(), learner.run.weights.tolist()) == ([12, 4], [[0.5, -1, 0]])
     learner.does("s")
-    assert "12×0.5 + 4×-1 = 2 → guess +1, target +1" in learner.pane("Step")
+    assert "12×0.5 + 4×(-1) = 2 → guess +1, target +1" in learner.pane("Step")
     assert learner.does("w0.5,-2<enter>").judge().guesses[0] == 0
     assert "O" in learner.plotted
     assert learner.finished
@@ -66,7 +66,7 @@ def test_3_epochs():
     learner.reads(f"gets {learner.run.judge().total} of them wrong")
     learner.reads("{:.0f} updates".format(*learner.does("t").counts.table[0, 0]), f"{learner.run.judge().total} points")
     learner.reads(f"Epoch {first_clean_epoch(learner.press('>>').does(' '))} ", "y = 1.75x + 1.45")
-    assert "y = 1.75x + 1.45" in learner.pane("Weights")
+    assert "x2 = 1.75 x1 + 1.45" in learner.press("<tab>").pane("Weights")
     assert learner.finished
 
 

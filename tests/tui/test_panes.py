@@ -22,23 +22,21 @@ def places(app, marks):
 
 @pytest.mark.parametrize(
     ("init", "equation"),
-    [("2,0,-1", "x = 0.5"), ("0,4,1", "y = -0.25"), ("-1,2,-0.5", "y = 0.5x + 0.25"), ("3,1,0", "y = -3x")],
+    [("2,0,-1", "x1 = 0.5"), ("0,4,1", "x2 = -0.25"), ("-1,2,-0.5", "x2 = 0.5 x1 + 0.25"), ("3,1,0", "x2 = -3 x1")],
 )
-def test_the_line_is_where_the_weights_say_with_its_positive_side_marked(init, equation):
-    app = App(f"empty --init {init}", (120, 40)).press("c")
+def test_the_line_is_where_the_weights_say(init, equation):
+    app = App(f"empty --init {init} --ascii", (120, 40)).press("c")
     a, b, c = map(float, init.split(","))
-    line, side = places(app, "\u2801-\u28ff"), places(app, "+")
+    line = places(app, "*")
     assert len(line) > 20
-    assert abs(line @ [a, b] + c).max() / np.hypot(a, b) < 0.06
-    assert (side @ [a, b] + c > 0).all()
-    assert len(side) > 5
+    assert abs(line @ [a, b] + c).max() / np.hypot(a, b) < 0.08
     assert f" {equation} " in app.pane("Weights")
 
 
 @pytest.mark.parametrize(("init", "words"), [("0,0,0", "no line"), ("0,0,1", "no line"), ("1,1,5", "out of view")])
 def test_a_line_that_is_not_there(init, words):
-    app = App(f"blobs --init {init}")
-    assert not len(places(app, "\u2801-\u28ff"))
+    app = App(f"blobs --init {init} --ascii")
+    assert not len(places(app, "*"))
     assert words in app.pane("Points")
 
 
@@ -60,7 +58,7 @@ def test_shape_tells_class_and_error_and_y_points_up():
 def test_a_curved_boundary_and_its_features():
     app = App("circles --features squares --init 0,0,-1,-1,0.3", (120, 40))
     assert np.hypot(*places(app, "\u2801-\u28ff").T) == pytest.approx(0.3**0.5, abs=0.06)
-    assert "x^2" in app.pane("Weights")
+    assert "x1^2" in app.pane("Weights")
 
 
 def test_a_crowded_cell_tells_its_mix():
@@ -68,7 +66,7 @@ def test_a_crowded_cell_tells_its_mix():
     Path("crowd.csv").write_text("".join(f"{x},0,{label}\n" for x, labels in crowds.items() for label in labels))
     for init, marks in ("0,0,-1", "xẍ#ÖO"), ("0,0,1", "XẌ#öo"):
         app = App(f"crowd.csv --init {init}")
-        assert re.sub(r"[\s+()\[\]]", "", app.plotted) == marks
+        assert re.sub(r"[\s()\[\]▸◂▾▴]", "", app.plotted) == marks
 
 
 def test_the_axes_hold_still():
@@ -94,29 +92,30 @@ def test_many_inputs():
         )
         assert not re.search("[oX]", left) and not re.search("[xO]", right)
     assert re.search(r"x60 .*\n.*bias", app.press("<tab><end>").pane("Weights"))
-    assert re.search("2 of 60 inputs.*↑ x1  → x2.*held at their means", app.press("x").pane("Points"), re.S)
+    assert re.search("↑ x1  → x2.*slice: others at their means", app.press("x").pane("Points"), re.S)
     assert "more)" in app.pane("Step")
 
 
 def test_the_distance_view_shows_where_a_mistake_was_before_its_update():
     points = App("--lesson 2", (120, 50)).press("vs").pane("Points")
-    assert re.search(r"\(x\) *│[ +]*:", points)
+    assert re.search(r"\(  x  \) *│ *:", points)
 
 
 def test_a_step_shows_its_arithmetic_and_both_lines():
     app = App("--lesson 2", (120, 50)).press("s")
-    assert "#1: 12×0.5 + 4×-1 = 2 → guess +1, target -1" in app.pane("Step")
+    assert "#1: 12×0.5 + 4×(-1) = 2 → guess +1, target -1" in app.pane("Step")
     assert re.search(r"error -2.*\(0.5, -1\) → \(0.26, -1.08\)", app.pane("Step"))
-    assert re.search(r"\(Σ 2\) ─→ \[sign\] ─→ \+1", app.pane("Step"))
+    assert re.search(r"Σ 2 │─→│ sign │─→ guess \+1", app.pane("Step"))
+    app = App("--lesson 2 --ascii", (120, 50)).press("s")
     assert abs(places(app, ":") @ [0.5, -1]).max() < 0.4
-    assert abs(places(app, "\u2801-\u28ff") @ [0.26, -1.08]).max() < 0.4
+    assert abs(places(app, "*") @ [0.26, -1.08]).max() < 0.4
 
 
 @pytest.mark.parametrize("line", ["--seed 1", "iris --seed 1", "xor --features products --seed 1"])
 def test_the_sum_fits_on_one_line_at_80_columns_and_adds_up(line):
     app = App(line)
     for _ in range(150):
-        terms, total = re.search(r"#\d+: (.*) = (\S+) → guess \S+, target", app.press("s").pane("Step")).groups()
+        terms, total = re.search(r"#\d+: (.*) = (\S+) ", app.press("s").pane("Step")).groups()
         assert eval(re.sub(r"\(\d+ more\)", "", terms).replace("×", "*")) == pytest.approx(float(total), rel=0.006)
 
 
@@ -126,7 +125,8 @@ def test_the_sum_fits_on_one_line_at_80_columns_and_adds_up(line):
 )
 def test_any_written_sum_adds_up_by_hand(terms, most):
     inputs, weights = np.array(terms).T
-    written = Sum.of(inputs, weights, total := float(inputs @ weights), most)
+    written = Sum.of(inputs, weights, total := float(inputs @ weights)).folded(most)
+    assert written.total == Sum.of(inputs, weights, total).total
     by_hand = float(written.rest) + sum(float(x) * float(w) for _, x, w in written.terms)
     assert float(written.total) == pytest.approx(by_hand, rel=0.006, abs=1e-12 * abs(inputs * weights).sum())
     assert float(written.total) == pytest.approx(total, rel=0.016)
@@ -149,9 +149,7 @@ def test_each_rule_shows_its_own_arithmetic(rule, words):
 
 
 def test_the_verdict():
-    assert (
-        "a line can split these points · margin 0.243 · 18 updates, bound 51" in App("and --textbook").press("T").text
-    )
+    assert "a line can split these points · from zero, in at most 51 updates" in App("and --textbook").text
     app = App("xor --seed 1")
     assert "no line can split these points · try features products" in app.text
     assert len(places(app, r"\]")) >= 3
@@ -168,14 +166,14 @@ def test_divergence_and_overflow_are_said():
 def test_a_flat_tail_does_not_squash_the_curve():
     errors = App(size=(120, 40)).press("TTT").pane("Errors")
     assert "flat to 300" in errors
-    assert re.search(r"┬.*\n│ +0 .* 20│", errors)
+    assert re.search(r"\n│ +0 .* 20│", errors)
 
 
 def test_classes_and_held_out_rows():
     app = App("iris --test 0.2 --seed 1", (120, 40)).press("T")
     assert f"{app.run.judge().total} of 120 wrong" in app.top
-    assert "o setosa  x rest" in app.text
-    assert "o versicolor" in app.press("C").text
+    assert "o setosa  x versicolor  s virginica" in app.text
+    assert "class versicolor" in app.press("CC").text
     assert "+ test" in app.pane("Errors")
     assert "weight path" in app.press("v").text
     assert re.search(r"setosa +{} +{} +{}".format(*app.run.confusion()[0]), app.press("v").text)

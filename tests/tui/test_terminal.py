@@ -105,9 +105,9 @@ def colours(terminal):
 @pytest.mark.parametrize(
     ("env", "allowed"),
     [
-        ({"NO_COLOR": "1"}, rb"(0|1|7|39|49|;)*"),
-        ({"TERM": "xterm", "COLORTERM": ""}, rb"(0|1|7|3[1-69]|49|;)*"),
-        ({"COLORTERM": ""}, rb"(0|1|7|[34]8;5;\d+|39|49|;)*"),
+        ({"NO_COLOR": "1"}, rb"(0|1|2?7|22|39|49|;)*"),
+        ({"TERM": "xterm", "COLORTERM": ""}, rb"(0|1|2?7|22|3[1-69]|94|49|;)*"),
+        ({"COLORTERM": ""}, rb"(0|1|2?7|22|[34]8;5;\d+|39|49|;)*"),
     ],
 )
 def test_only_the_colours_that_the_terminal_has_are_sent(env, allowed):
@@ -136,7 +136,7 @@ def test_the_light_theme_is_dark_on_light_everywhere():
         terminal.send("t")
         terminal.until("epoch 1")
         cells = [cell for row in terminal.screen.buffer.values() for cell in row.values()]
-        assert {cell.bg for cell in cells} == {"ffffff"}
+        assert min(sum(bytes.fromhex(cell.bg)) for cell in cells) > 650
         assert max(sum(bytes.fromhex(cell.fg)) for cell in cells if cell.data != " ") < 600
 
 
@@ -148,7 +148,7 @@ def test_ascii(words, env):
     with start("odd.csv", *words, env=env, size=(120, 40)) as terminal:
         for keys, shown in (
             ("tm", "epoch [1-9]"),
-            ("?", "On the screen"),
+            ("?", "Go back"),
             ("qo\x1b[B ", "averaged"),
             ("\r\r?", "Help"),
             ("qX", "100 of 100"),

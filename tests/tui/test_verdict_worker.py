@@ -6,7 +6,7 @@ def test_a_question_is_answered_once(monkeypatch):
     asked, decide = [], separability.verdict_on
     monkeypatch.setattr(separability, "verdict_on", lambda *given: asked.append(given) or decide(*given))
     app = App("and --textbook").press("tTr+v")
-    assert "bound 51" in app.text
+    assert "at most 51 updates" in app.text
     assert len(asked) == 1
-    assert "bound 51" in app.press("dor<enter>u").text
+    assert "at most 51 updates" in app.press("dor<enter>u").text
     assert len(asked) == 2

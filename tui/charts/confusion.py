@@ -1,9 +1,10 @@
 """The held-out rows, counted by their true class and the guess."""
 
 from perceptron_tui.tui.charts.picture import Picture
+from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports.wording import confusion_lines
 from perceptron_tui.tui.state.scene import Scene
-from perceptron_tui.tui.text import Ink, Phrase
+from perceptron_tui.tui.text import Phrase
 
 
 def draw(scene: Scene, first_class: int) -> Picture:

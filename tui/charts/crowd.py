@@ -1,126 +1,147 @@
-"""Points as characters. A cell may hold thousands, so its shape tells their mix."""
+"""Points as characters. A cell may hold thousands, so its shape tells their mix; and a few points are drawn large."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_tui.model.analysis import geometry
 from perceptron_tui.model.analysis.geometry import Span
-from perceptron_tui.model.data.features import column_range
-from perceptron_tui.model.data.problem import Problem
+from perceptron_tui.model.arrays import Flags, Indices
+from perceptron_tui.tui.charts.description import Cloud, Ring
+from perceptron_tui.tui.charts.framing import FEW
 from perceptron_tui.tui.charts.plot import Chart
-from perceptron_tui.tui.charts.raster import CODE, SPACE, Cells
-from perceptron_tui.tui.state.scene import Scene
-from perceptron_tui.tui.text import Ink, Line, Phrase, fit
+from perceptron_tui.tui.charts.raster import CODE, SPACE, Cells, Raster
+from perceptron_tui.tui.colours import BLOCK, Ink
+from perceptron_tui.tui.text import Line, Phrase
 
-SHAPES = (
-    # A mix of classes; how it is shown when wrong; and the inks for the two
-    ("x", "X", Ink.NEGATIVE, Ink.NEGATIVE_WRONG),
-    ("ẍ", "Ẍ", Ink.NEGATIVE, Ink.NEGATIVE_WRONG),
-    ("%", "#", Ink.PLAIN, Ink.STRONG),
-    ("ö", "Ö", Ink.POSITIVE, Ink.POSITIVE_WRONG),
-    ("o", "O", Ink.POSITIVE, Ink.POSITIVE_WRONG),
-)
-RIGHT, WRONG, RIGHT_INK, WRONG_INK = (
-    np.array([ord(part) if isinstance(part, str) else part for part in column], np.uint32)
-    for column in zip(*SHAPES, strict=True)
-)
-MOSTLY_NEGATIVE, EVEN, MOSTLY_POSITIVE = 1, 2, 3
-MOST_WITNESSES = 40
-
-
-@lru_cache(maxsize=2)
-def spans(problem: Problem) -> tuple[Span, ...]:
-    """For each raw input. They depend on the points alone, so the axes hold still."""
-    found, source = [], problem.setup.source
-    for low, high in zip(*column_range(problem.raw), strict=True):
-        if source.takes or (source.built_in and not len(problem.data.y)):
-            low, high = min(low, -1), max(high, 1)
-        elif len(problem.raw) <= 20:
-            if min(abs(low), abs(high)) <= 2 * (high - low):  # worked examples read best with the origin in view
-                low, high = min(low, 0), max(high, 0)
-            low, high = low - (high - low) / 4, high + (high - low) / 4
-        found.append(Span.around(float(low), float(high)))
-    return tuple(found)
+EMPTY, PURE, MOSTLY, MIXED = range(4)
+MOSTLY_LETTERS = {"o": "ö", "x": "ẍ"}
+MIXED_RIGHT, MIXED_WRONG = "%", "#"
+OUTLINES = {"x": (" ╲ ╱ ", "     ", " ╱ ╲ ")}
+ROUND_OUTLINE = ("╭───╮", "│   │", "╰───╯")
+OUTLINE_CELLS = 15
+POINTERS = ((-1, 0, "▸"), (1, 0, "◂"), (0, -1, "▾"), (0, 1, "▴"))
+"""For a point that has no room for its brackets."""
+MOST_POINTED_TO = 12
+"""Up to so many points that are out of view get an arrow at the edge."""
 
 
 @dataclass(frozen=True, eq=False)
 class Crowd:
     """Which cell each point is in, and what each cell holds."""
 
-    cells: NDArray[np.intp]
-    total: NDArray[np.intp]
-    mix: NDArray[np.intp]
-    layer: Cells
-
-    @classmethod
-    def of(cls, chart: Chart, cells: NDArray[np.intp], positive: NDArray[np.bool_]) -> "Crowd":
-        both = np.bincount(cells * 2 + positive, minlength=2 * chart.area.cells.size).reshape(
-            *chart.area.cells.shape, 2
-        )
-        total, some = both.sum(axis=2), both[:, :, 1]
-        mix = np.sum([some > 0, 4 * some > total, 4 * some >= 3 * total, some == total], axis=0)
-        rows, columns = np.nonzero(total)
-        shapes = RIGHT[mix[rows, columns]].tobytes().decode("utf-32-le")
-        return cls(cells, total, mix, chart.layer(*chart.centres(columns, rows), shapes))
-
-    @cached_property
-    def _mixes(self) -> set[int]:
-        return set(np.unique(self.mix[self.total > 0]).tolist())
+    cloud: Cloud
+    cells: Indices
+    """One past the last cell, for a point that is out of view."""
+    outside: Indices
+    total: Indices
+    commonest: Indices
+    mix: NDArray[np.int_]
 
     @cached_property
     def dense(self) -> bool:
         return bool(np.count_nonzero(self.total) > 0.4 * self.total.size)
 
-    def draw(self, chart: Chart, wrong: NDArray[np.bool_]) -> None:
-        bad = np.bincount(self.cells.compress(wrong), minlength=self.total.size).reshape(self.total.shape)
-        # Where a few of the other class are mixed in, those few are nearly always wrong, and the dots say so.
-        capital = np.where((self.mix == MOSTLY_NEGATIVE) | (self.mix == MOSTLY_POSITIVE), 2 * bad > self.total, bad > 0)
-        codes = np.where(capital, WRONG[self.mix], self.layer)
-        chart.area.lay(codes, np.where(capital, WRONG_INK[self.mix], RIGHT_INK[self.mix]))
+    @cached_property
+    def large(self) -> bool:
+        """Are there so few that each has room for an outline?"""
+        is_roomy = self.total.shape[0] >= 7 and OUTLINE_CELLS * len(self.cells) <= self.total.size / 5
+        return is_roomy and len(self.cells) <= FEW and not (self.mix > PURE).any()
 
-    def single_out(self, chart: Chart, scene: Scene) -> None:
-        """Brackets round the points that prove there is no line, and round the point of the step."""
-        witnesses = scene.assessment.verdict.witnesses if scene.assessment else ()
-        if len(witnesses) <= MOST_WITNESSES:
-            for index in witnesses:
-                self._bracket(chart, index, "[]", Ink.PLAIN)
-        if scene.point is not None:
-            column, row = self._bracket(chart, scene.point, "()", Ink.FOCUS)
-            if scene.run.taken:
-                chart.area.highlight(column, row)
+    @cached_property
+    def _letters(self) -> tuple[Cells, Cells]:
+        """For each cell: if it is right, and if it is wrong."""
+        pure = "".join(mark.letter for mark in self.cloud.marks)
+        mostly = "".join(MOSTLY_LETTERS.get(letter, letter) for letter in pure)
+        right = [" " * len(pure), pure, mostly, MIXED_RIGHT * len(pure)]
+        wrong = [" " * len(pure), pure.upper(), mostly.upper(), MIXED_WRONG * len(pure)]
+        tables = np.array([[list(map(ord, row)) for row in table] for table in (right, wrong)], np.uint32)
+        return tables[0][self.mix, self.commonest], tables[1][self.mix, self.commonest]
 
-    def _bracket(self, chart: Chart, index: int, pair: str, ink: Ink) -> tuple[int, int]:
-        row, column = divmod(int(self.cells[index]), chart.area.width)
-        for beside, bracket in zip((column - 1, column + 1), pair, strict=True):
-            if 0 <= beside < chart.area.width and (self.dense or not self.total[row, beside]):
-                chart.area.put(beside, row, bracket, ink)
-        return column, row
+    @cached_property
+    def _inks(self) -> Indices:
+        return np.where(self.mix == MIXED, Ink.GREY, np.array([mark.ink for mark in self.cloud.marks])[self.commonest])
 
-    def legend(self, chart: Chart) -> Line:
-        """For those of the mixed marks that are on the chart."""
-        present, legend = self._mixes, []
-        even = [mark for mark in "#%" if EVEN in present and (chart.area.cells & CODE == ord(mark)).any()]
-        if even:
-            legend.append(Phrase(f"{' '.join(even)} both"))
-        if present & {MOSTLY_NEGATIVE, MOSTLY_POSITIVE}:
+    def draw(self, chart: Chart, wrong: Flags) -> None:
+        bad = np.bincount(self.cells.compress(wrong), minlength=self.total.size + 1)[:-1].reshape(self.total.shape)
+        # Where a few of another class are mixed in, those few are nearly always wrong, and the dots say so.
+        is_wrong = np.where(self.mix == MOSTLY, 2 * bad > self.total, bad > 0)
+        inks = self._inks + BLOCK * is_wrong
+        if self.large:
+            for row, column in sorted(np.argwhere(self.total).tolist(), key=lambda cell: not is_wrong[*cell]):
+                outline = OUTLINES.get(self.cloud.marks[self.commonest[row, column]].letter, ROUND_OUTLINE)
+                for y, text in enumerate(outline, row - 1):
+                    chart.area.put(column - 2, y, text, int(inks[row, column]))
+        chart.area.lay(np.where(is_wrong, self._letters[1], self._letters[0]), inks)
+        if len(self.outside) <= MOST_POINTED_TO:
+            for index in self.outside.tolist():
+                self._point_to(chart, index, bool(wrong[index]))
+
+    def draw_faintly(self, chart: Chart) -> None:
+        chart.area.lay(np.where(self.total > 0, np.uint32(ord("•")), np.uint32(SPACE)), self._inks)
+
+    def _point_to(self, chart: Chart, index: int, is_wrong: bool) -> None:
+        """Its mark at the edge, with an arrow that says which way it lies."""
+        x, y, mark = self.cloud.xs[index], self.cloud.ys[index], self.cloud.marks[self.cloud.labels[index]]
+        right, up = chart.across.side(x), chart.up.side(y)
+        column, row = chart.cell(x, y)
+        letter, arrow = mark.letter.upper() if is_wrong else mark.letter, geometry.direction(right, up).arrow
+        text = arrow + letter if right < 0 else letter + arrow
+        chart.area.put(min(column, chart.area.width - 2), row, text, mark.ink + BLOCK * is_wrong)
+
+    def ring(self, area: Raster, rings: list[Ring]) -> None:
+        """Where a point has several, each lies outside the one before. None covers another point."""
+        reaches: dict[int, int] = {}
+        taken = np.zeros_like(self.total) if self.dense else self.total.copy()
+        for ring in rings:
+            for cell in set(self.cells[list(ring.points)].tolist()) - {self.total.size}:
+                row, column = divmod(cell, area.width)
+                reach = reaches.get(cell, 3 if self.large else 1)
+                pair = [(-reach, 0, ring.brackets[0]), (reach, 0, ring.brackets[1])]
+                free = [
+                    (right, down, sign)
+                    for right, down, sign in (*pair, *POINTERS)
+                    if area.holds(column + right, row + down) and not taken[row + down, column + right]
+                ]
+                signs = [sign for sign in free if sign in pair]
+                if len(signs) < 2 and ring.ink == Ink.FOCUS and not self.large:
+                    signs = free[len(signs) :][:1] or pair
+                for right, down, sign in signs:
+                    area.put(column + right, row + down, sign, ring.ink)
+                    if area.holds(column + right, row + down):
+                        taken[row + down, column + right] = 1
+                reaches[cell] = reach + (signs == pair)
+
+    def legend(self, area: Raster) -> Line:
+        """For the mixed marks that are on the chart."""
+        legend, is_pair = [], len(self.cloud.marks) == 2
+        on_chart = area.cells[self.mix == MIXED] & CODE
+        if signs := [sign for sign in (MIXED_WRONG, MIXED_RIGHT) if (on_chart == ord(sign)).any()]:
+            legend.append(Phrase(f"{' '.join(signs)} {'both' if is_pair else 'mixed'}"))
+        if (self.mix == MOSTLY).any():
             legend.append(Phrase("ö ẍ mostly"))
         return legend
 
 
-def class_legend(scene: Scene) -> Line:
-    negative, positive = (fit(name, 16) for name in scene.sides)
-    return [
-        Phrase(f"o {positive}", Ink.POSITIVE),
-        Phrase(f"x {negative}", Ink.NEGATIVE),
-        Phrase("O X wrong", Ink.STRONG),
-    ]
+def crowd_of(cloud: Cloud, chart: Chart) -> Crowd:
+    return _crowd(cloud, chart.across, chart.up, chart.area.width, chart.area.height)
 
 
-def shade(chart: Chart, positive: Any) -> None:
-    """A sparse lattice of + over the cells where the guess is positive."""
-    lattice = np.full(chart.area.cells.shape, SPACE, np.uint32)
-    lattice[1::4, 2::8] = lattice[3::4, 6::8] = ord("+")
-    chart.area.lay(np.where(positive, lattice, np.uint32(SPACE)), Ink.SIDE)
+@lru_cache(maxsize=2)
+def _crowd(cloud: Cloud, across: Span, up: Span, width: int, height: int) -> Crowd:
+    chart, classes = Chart(Raster.blank(width, height), across, up), len(cloud.marks)
+    cells = chart.cells(cloud.xs, cloud.ys)
+    if cloud.sides is not None and not across.side(0.0):  # the boundary has a column to itself
+        middle = chart.cell(0.0, up.low)[0]
+        near = np.flatnonzero(abs(cells % width - middle) <= 1)
+        cells[near] += np.where(cloud.sides[near], middle + 1, middle - 1).clip(0, width - 1) - cells[near] % width
+    outside = geometry.outside(cloud.xs, cloud.ys, across, up)
+    cells[outside] = width * height
+
+    counts = np.bincount(cells * classes + cloud.labels, minlength=(width * height + 1) * classes)
+    counts = counts[:-classes].reshape(height, width, classes)
+    total, most = counts.sum(axis=2), counts.max(axis=2)
+    mix = np.select([total == 0, most == total, 4 * most >= 3 * total], [EMPTY, PURE, MOSTLY], MIXED)
+    return Crowd(cloud, cells, outside, total, counts.argmax(axis=2), mix)

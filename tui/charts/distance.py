@@ -1,4 +1,4 @@
-"""Each point's signed distance from the boundary. With any number of inputs, the line here splits right from wrong."""
+"""Each point's distance from the boundary. With any number of inputs, each point here is in the region of its guess."""
 
 import math
 from functools import lru_cache
@@ -6,20 +6,92 @@ from functools import lru_cache
 import numpy as np
 
 from perceptron_tui.model.analysis.geometry import Span
-from perceptron_tui.model.arrays import Floats, Indices, Labels
+from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.problem import Problem
 from perceptron_tui.model.learning.neuron import fires
 from perceptron_tui.model.words import rounded
-from perceptron_tui.tui.charts.crowd import Crowd, class_legend, shade, spans
-from perceptron_tui.tui.charts.picture import Picture
-from perceptron_tui.tui.charts.plot import Chart
-from perceptron_tui.tui.charts.raster import Raster
+from perceptron_tui.tui.charts import framing, scatter
+from perceptron_tui.tui.charts.description import Axis, Cloud, Curve, Label, Look, Plot, Regions, Room
+from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.scene import Scene
-from perceptron_tui.tui.text import Ink, Phrase, as_many_as_fit, fit_name, hint
+from perceptron_tui.tui.text import fit
 
 DEPTH = 400
 """The axis is straight out to its reach over this, and logarithmic beyond. So it can hold still, yet show detail."""
-ACROSS = Span(-math.asinh(DEPTH), math.asinh(DEPTH))
+END = math.asinh(DEPTH)
+BOUNDARY = Look(Ink.STRONG, "│", "|")
+ROWS_AT_ONCE = 50_000
+
+
+def describe(scene: Scene, room: Room) -> Plot:
+    problem, view, axis = scene.run.problem, scene.view, scene.view.axes[1]
+    up = Axis(view.window.up(framing.span_of(problem, axis, view.window.whole)), scene.input_names[axis])
+    plot = _by_guess(scene, room, up) if scene.shows_all_classes else _by_side(scene, room, up)
+    plot.wrong, plot.rings, plot.remarks = scene.wrong_in_view, scatter.rings(scene), scatter.remarks(scene)
+    if len(problem.data.inputs) > 2:
+        plot.title = f"{len(problem.data.inputs)} inputs"
+    return plot
+
+
+def _by_side(scene: Scene, room: Room, up: Axis) -> Plot:
+    """One perceptron: the boundary is upright, with the positive side to its right."""
+    run, problem, axis = scene.run, scene.run.problem, scene.view.axes[1]
+    span = scene.view.window.across(Span(-END, END))
+    plot = Plot(Axis(span, "distance", _ticks(problem, 3 if room.columns > 85 else 2)), up)
+    raw, x, labels = scene.points_in_view
+    places = _places(problem, scene.answer.distances(x))
+    plot.cloud = Cloud(places, raw[:, axis], labels, scene.marks, scene.judged_in_view.guesses)
+    plot.regions = Regions(lambda rows, columns: np.tile(span.spaced(columns), (1, rows, 1)), scene.region_inks)
+    plot.lines.append(_upright("boundary", 0.0, up.span))
+    if run.taken and scene.before and scene.point is not None and not scene.view.held_out:
+        # Here the line stays and the points move, so it is the point that is shown before its update.
+        place = abs(float(_places(problem, scene.before.distances(x[[scene.point]]))[0]))
+        side = 1 if fires(run.taken.total(scene.unit), run.method.knobs) else -1
+        place = side * max(place, 1.5 * span.width / max(room.columns, 1))
+        plot.labels.append(Label("before", place, raw[scene.point, axis], ":", Ink.GHOST))
+    return plot
+
+
+def _by_guess(scene: Scene, room: Room, up: Axis) -> Plot:
+    """A strip for each class. The further right a point is in its strip, the further it is from the next region."""
+    count, (raw, x, labels) = len(scene.marks), scene.points_in_view
+    span = scene.view.window.across(Span(0, count))
+    name_room = max(int(room.columns / span.width) - 1, 1)
+    ticks = {strip + 0.5: fit(mark.name, name_room) for strip, mark in enumerate(scene.marks)}
+    plot = Plot(Axis(span, "guess, and distance", ticks), up)
+    depths = _places(scene.run.problem, _distances_to_next_region(scene.run.reported, x)) / END
+    edge = min(1.1 * span.width / max(room.columns, 1), 0.5)
+    places = scene.judged_in_view.guesses + edge + depths * (1 - 2 * edge)
+    plot.cloud = Cloud(places, raw[:, scene.view.axes[1]], labels, scene.marks)
+
+    def nearness(rows: int, columns: int) -> Floats:
+        to_middles = -abs(span.spaced(columns) - 0.5 - np.arange(count)[:, None, None])
+        return np.repeat(to_middles, rows, axis=1)
+
+    plot.regions = Regions(nearness, scene.region_inks)
+    if name_room > 4 or not scene.screen.shaded:
+        plot.lines += [_upright("", strip, up.span) for strip in range(1, count)]
+    return plot
+
+
+def _distances_to_next_region(weights: Floats, x: Floats) -> Floats:
+    """To where the second highest sum would equal the highest."""
+    slopes = weights[:, :-1]
+    gaps = np.array([np.linalg.norm(slopes - row, axis=1) for row in slopes])
+    gaps[gaps == 0] = np.inf
+    distances = np.empty(len(x))
+    for start in range(0, len(x), ROWS_AT_ONCE):
+        sums = x[start : start + ROWS_AT_ONCE] @ slopes.T + weights[:, -1]
+        rows, first = np.arange(len(sums)), sums.argmax(axis=1)
+        highest = sums[rows, first]
+        sums[rows, first] = -np.inf
+        second = sums.argmax(axis=1)
+        distances[start : start + ROWS_AT_ONCE] = (highest - sums[rows, second]) / gaps[first, second]
+    return distances
+
+
+def _upright(name: str, x: float, up: Span) -> Curve:
+    return Curve(name, BOUNDARY, np.array([x, x]), np.array([up.low, up.high]))
 
 
 @lru_cache(maxsize=2)
@@ -28,36 +100,10 @@ def _reach(problem: Problem) -> float:
     return max(math.sqrt(longest), 1e-100) if longest else 1.0
 
 
-def draw(scene: Scene, width: int, height: int) -> Picture:
-    run, problem, axis = scene.run, scene.run.problem, scene.view.axes[1]
-    titles = [f"→ distance  ↑ {fit_name(run.data.inputs[axis], max(width - 29, 6))}"]
-    if len(run.data.inputs) > 2:
-        titles.append(f"{len(run.data.inputs)} inputs")
-    heading = [Phrase(as_many_as_fit(titles, width - 15)[0], Ink.FAINT)]
-
-    raster, unit_length = Raster.blank(width, height), _reach(problem) / DEPTH
-    chart = Chart.framed(raster, ACROSS, spans(problem)[axis], x_ticks=_ticks(problem, 3 if width > 90 else 2))
-    if not chart:
-        return Picture([], heading)
-    middle = chart.cell(0.0, chart.up.low)[0]
-    shade(chart, np.arange(chart.area.width) > middle)
-    chart.draw(*chart.centres(np.array([middle, middle]), np.array([0, chart.area.height - 1])), Ink.LEARNED, "│")
-    cells = _cells(chart, scene.answer.distances(problem.x) / unit_length, problem.raw[:, axis], scene.judged.guesses)
-    crowd = Crowd.of(chart, cells, problem.y == problem.positive(scene.unit))
-    crowd.draw(chart, scene.judged.wrong)
-
-    legend = class_legend(scene)
-    if run.taken and scene.before and scene.point is not None:
-        # Here the line stays and the points move, so it is the point that is shown before its update.
-        rows = [scene.point]
-        guess = np.array([fires(run.taken.total(scene.unit), run.method.knobs)], np.int8)
-        cell = _cells(chart, scene.before.distances(problem.x[rows]) / unit_length, problem.raw[rows, axis], guess)
-        row, column = divmod(int(cell[0]), chart.area.width)
-        chart.area.put(column, row, ":", Ink.BAD)
-        legend.insert(2, Phrase(": before", Ink.BAD))
-    crowd.single_out(chart, scene)
-    legend += [*crowd.legend(chart), Phrase("│ boundary", Ink.LEARNED), hint("v next view", "v", Ink.FAINT)]
-    return Picture(raster.lines(), heading, legend)
+def _places(problem: Problem, distances: Floats) -> Floats:
+    lengths = (distances / (_reach(problem) / DEPTH)).clip(-0.99 * DEPTH, 0.99 * DEPTH)
+    places: Floats = np.arcsinh(lengths.astype(np.float32))
+    return places
 
 
 def _ticks(problem: Problem, count: int) -> dict[float, str]:
@@ -67,12 +113,3 @@ def _ticks(problem: Problem, count: int) -> dict[float, str]:
     powers = [10.0**power for power in range(top, top - count, -1)]
     distances = sorted([0.0, *powers, *(-power for power in powers)])
     return {math.asinh(distance * DEPTH / reach): rounded(distance) for distance in distances}
-
-
-def _cells(chart: Chart, lengths: Floats, heights: Floats, guesses: Labels) -> Indices:
-    """The boundary has a column to itself, and each point goes to the side of its guess, however near it is."""
-    width, middle = chart.area.width, chart.cell(0.0, chart.up.low)[0]
-    cells = chart.cells(np.arcsinh(lengths.clip(-DEPTH, DEPTH).astype(np.float32)), heights)
-    near = np.flatnonzero(abs(cells % width - middle) <= 1)
-    cells[near] += np.where(guesses[near], middle + 1, middle - 1) - cells[near] % width
-    return cells

@@ -1,5 +1,6 @@
 """Each epoch's counts, as a chart."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,14 +12,14 @@ from perceptron_tui.model.learning.counts import Counts
 from perceptron_tui.model.runs.history import Log
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import rounded
-from perceptron_tui.tui.charts.picture import Picture
-from perceptron_tui.tui.charts.plot import DOTS, Chart
-from perceptron_tui.tui.charts.raster import Raster
+from perceptron_tui.tui.charts.description import DOTS, Axis, Curve, Label, Look, Plot, Room
+from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports.wording import unusual
 from perceptron_tui.tui.state.scene import Scene
-from perceptron_tui.tui.text import Ink, Phrase, hint
 
 MOST_RATE_MARKS = 20
+FEW_EPOCHS = 10
+"""Up to so many are drawn as that many marks, with no line between them."""
 
 
 @dataclass(frozen=True)
@@ -26,78 +27,74 @@ class Series:
     name: str
     field: str
     """Of `Counts`."""
-    marker: str
     ink: Ink
+    mark: str
+    """For a single value."""
+    line: Look | None = None
+    """For many; without one, it is marks all along."""
 
     def values(self, log: Log, unit: int) -> Floats:
         values: Floats = getattr(Counts(log.rows), self.field)[:, unit]
         return values
 
 
-UPDATES = Series("updates", "updates", "•", Ink.NEGATIVE)
-LOSS = Series("loss", "loss", "*", Ink.NEGATIVE)
-TEST = Series("test", "test_wrong", "+", Ink.POSITIVE)
-WRONG = Series("wrong", "wrong", DOTS, Ink.LEARNED)
-PINNED = Series("pinned", "wrong", "~", Ink.GHOST)
+UPDATES = Series("updates", "updates", Ink.PLAIN, "•")
+LOSS = Series("loss", "loss", Ink.PLAIN, "•")
+TEST = Series("test", "test_wrong", Ink.HELD, "+")
+WRONG = Series("wrong", "wrong", Ink.BAD, "■", Look(Ink.BAD, DOTS, "#"))
+PINNED = Series("pinned", "wrong", Ink.GHOST, "~", Look(Ink.GHOST, DOTS, "~", "dashed"))
 
 
 def series_of(run: Run) -> tuple[Series, ...]:
-    """In the order drawn. A rule with a loss updates at every point, so its loss takes the place of that count."""
-    first = LOSS if run.rule.loss else UPDATES
-    return (first, TEST, WRONG) if len(run.problem.test_y) else (first, WRONG)
+    """A rule with a loss updates at every point, so its loss takes the place of that count."""
+    last = LOSS if run.rule.loss else UPDATES
+    return (WRONG, TEST, last) if len(run.problem.test_y) else (WRONG, last)
 
 
-def draw(scene: Scene, width: int, height: int) -> Picture:
-    run = scene.run
-    if not run.history.epochs and not scene.pinned:
-        invitation = [hint(" t", "t"), hint(" trains one epoch.", "t", Ink.FAINT)]
-        return Picture(
-            [*([] for _ in range(min(height // 2, height - 2))), [Phrase(" Nothing yet.", Ink.FAINT)], invitation]
-        )
-
-    legend = [Phrase(f"{'⠒' if each.marker == DOTS else each.marker} {each.name}", each.ink) for each in series_of(run)]
+def describe(scene: Scene, room: Room) -> Plot:
+    run, unit = scene.run, scene.counted_unit
+    logs = dict.fromkeys(series_of(run), run.history.counts)
     if scene.pinned:
-        legend.insert(0, Phrase(f"~ pinned: {_difference(scene.pinned, run)}", Ink.GHOST))
-    raster = Raster.blank(width, height)
-    remark = _draw_curves(raster, scene) if raster.cells.size else ""
-    return Picture(raster.lines(), [Phrase(remark, Ink.FAINT)] if remark else [], legend)
+        logs[PINNED] = scene.pinned.history.counts
+    longest = max(log.length for log in logs.values())
+    lively = max((_last_change(log, unit, series_of(run)) for log in logs.values() if log.length), default=0)
+    end = Span.around(0, max(min(longest, lively + lively // 4 + 1), 5 if longest <= 5 else 10)).high
+    window = scene.view.epochs_window
+    across = window.within(Span(0, longest if window.whole and longest > end else end), least=4)
+    title = f"flat to {longest}" if longest > across.high >= lively else ""
 
-
-def _draw_curves(raster: Raster, scene: Scene) -> str:
-    """Gives a remark on what the chart leaves out or rescales."""
-    run, unit = scene.run, scene.unit
-    shown = [(series, run.history.counts) for series in series_of(run)]
-    if scene.pinned:
-        shown.insert(0, (PINNED, scene.pinned.history.counts))
-    logs = {log for _, log in shown if log.length}
-    longest = max((log.length for log in logs), default=0)
-    lively = max((_last_change(log, unit, series_of(run)) for log in logs), default=0)
-    end = int(Span.around(0, max(min(longest, lively + lively // 4 + 1), 10)).high)
-    remark = f"flat to {longest}" if longest > end else ""
-
-    curves = {series: _curve(log, unit, series, end, raster.width) for series, log in shown}
-    highest = max(values.max(initial=0) for series, (_, values) in curves.items() if series != LOSS)
-    top = Span.around(0, max(4.0, highest)).high
-    across, up = Span(0, end), Span(0, top)
-    y_ticks = up.ticks(min(raster.height // 2, 9), 1) if raster.height > 9 else {0.0: "0", top: rounded(top)}
-    # With no room for axes, the shape alone.
-    chart = Chart.framed(raster, across, up, across.ticks(raster.width // 8, 1), y_ticks) or Chart(raster, across, up)
-
-    changes = _rate_changes(run)
-    uprights = [(epoch, Ink.FAINT, "r") for epoch in changes[-MOST_RATE_MARKS:]]
-    if run.epoch < run.history.epochs:
-        uprights.append((run.epoch, Ink.FOCUS, "@"))
-    for epoch, ink, _ in uprights:
-        chart.draw([epoch, epoch], [0, top], ink, "│")
-    if LOSS in curves and run.history.epochs:
-        epochs, losses = curves[LOSS]
+    first, last = max(math.floor(across.low), 1), math.ceil(across.high)
+    values = {series: _thinned(log, unit, series, first, last, room.columns) for series, log in logs.items()}
+    highest = max(heights.max(initial=0) for series, (_, heights) in values.items() if series != LOSS)
+    up = Span.around(0, max(4.0, highest))
+    if LOSS in values and len(values[LOSS][1]):
+        epochs, losses = values[LOSS]
         scale = round_step(max(float(losses.max()), 1e-30))
-        curves[LOSS] = epochs, losses * (top / scale)
-        remark = f"top: loss {rounded(scale)}"
-    chart.draw_curves([(epochs, values, series.ink, series.marker) for series, (epochs, values) in curves.items()])
-    for epoch, ink, label in uprights:
-        chart.area.put(chart.cell(epoch, top)[0], 0, label, ink)
-    return "r: rate changed" if changes and not remark else remark
+        values[LOSS] = epochs, losses * (up.high / scale)
+        title = f"top: loss {rounded(scale)}"
+
+    plot = Plot(Axis(across, "epoch", counts=True), Axis(up, counts=True), title)
+    is_few = across.width <= FEW_EPOCHS and not scene.pinned
+    for series, (epochs, heights) in values.items():
+        name = f"pinned: {_difference(scene.pinned, run)}" if scene.pinned and series == PINNED else series.name
+        if series.line and not is_few and len(epochs) > 1:
+            plot.series.append(Curve(name, series.line, epochs, heights))
+        else:
+            look = Look(series.ink, series.mark, series.mark)
+            plot.series.append(Curve(name, look, epochs, heights, joined=False))
+    _add_uprights(plot, run)
+    return plot
+
+
+def _add_uprights(plot: Plot, run: Run) -> None:
+    """Where the rate changed, and where the run stands if it has gone back."""
+    uprights = [("rate changed", epoch, "r", Ink.FAINT) for epoch in _rate_changes(run)[-MOST_RATE_MARKS:]]
+    if run.epoch < run.history.epochs:
+        uprights.append(("now", run.epoch, "@", Ink.FOCUS))
+    top = plot.up.span.high
+    for name, epoch, letter, ink in uprights:
+        plot.lines.append(Curve("", Look(ink, "│", "|", "dotted"), np.array([epoch, epoch]), np.array([0, top])))
+        plot.labels.append(Label(name, epoch, top, letter, ink))
 
 
 def _rate_changes(run: Run) -> list[int]:
@@ -129,12 +126,12 @@ def _last_change(log: Log, unit: int, shown: tuple[Series, ...]) -> int:
 
 
 @lru_cache(maxsize=16)
-def _curve(log: Log, unit: int, series: Series, epochs: int, width: int) -> tuple[Floats, Floats]:
-    """About as many points as can be told apart, which keep every peak and trough."""
-    values = series.values(log, unit)[:epochs]
-    places = (2 * width if series.marker == DOTS else width) + 2
+def _thinned(log: Log, unit: int, series: Series, first: int, last: int, columns: int) -> tuple[Floats, Floats]:
+    """Of those epochs, about as many as can be told apart, which keep every peak and trough."""
+    values = series.values(log, unit)[first - 1 : last]
+    places = max(2 * columns if series.line else columns, 0) + 2
     if len(values) <= places:
-        return np.arange(1.0, len(values) + 1), values
+        return np.arange(float(first), first + len(values)), values
     starts = np.linspace(0, len(values), places // 2, endpoint=False).astype(int)
     extremes = np.column_stack([np.maximum.reduceat(values, starts), np.minimum.reduceat(values, starts)])
-    return np.r_[np.repeat(starts + 1.0, 2), len(values)], np.r_[extremes.ravel(), values[-1]]
+    return np.r_[np.repeat(starts + float(first), 2), first + len(values) - 1], np.r_[extremes.ravel(), values[-1]]

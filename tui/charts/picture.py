@@ -13,7 +13,4 @@ class Picture:
     """For the top border."""
     legend: Line = field(default_factory=list)
     """For the bottom border, the most needed first."""
-    scatter: Chart | None = None
-    """Its axes, if a place in it is a place in the data."""
-    top: int = 0
-    """The line on which those begin."""
+    chart: Chart | None = None

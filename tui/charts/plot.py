@@ -1,33 +1,26 @@
 """The one adapter to plotext. It draws each chart in colourless layers, which are cached and inked apart."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import plotext
 from numpy.typing import NDArray
 
-from perceptron_tui.model.analysis.geometry import Span
+from perceptron_tui.model.analysis.geometry import Span, clip_path
 from perceptron_tui.model.arrays import Floats
+from perceptron_tui.tui.charts.description import DOTS, Axis
 from perceptron_tui.tui.charts.raster import SPACE, Cells, Raster
-from perceptron_tui.tui.text import Ink
+from perceptron_tui.tui.colours import Ink
 
 Ticks = tuple[tuple[float, str], ...]
-Numbers = Sequence[float] | Floats
-DOTS = "braille"
+Stroke = tuple[bytes, bytes]
+"""Points as shares of the axes, packed so that they can be a cache's key."""
+LOW = 18
+"""A chart of fewer rows leaves out the line of its lower axis."""
 
 plotext.terminal.limit(False, False)
-
-
-class Stroke(NamedTuple):
-    """Points as shares of the axes, packed so that they can be a cache's key."""
-
-    xs: bytes
-    ys: bytes
-    marker: str
-    joined: bool
 
 
 def _figure(width: int, height: int, x_ticks: Ticks = (), y_ticks: Ticks = ()) -> Any:
@@ -41,7 +34,7 @@ def _figure(width: int, height: int, x_ticks: Ticks = (), y_ticks: Ticks = ()) -
         ruler.lim(0, 1)
         ruler.alignment(lim="edge")
         ruler.ticks([place for place, _ in ticks], [label for _, label in ticks])
-        if ticks:
+        if ticks and (axis or height >= LOW):
             figure.axes(True, axis=axis, side=0)
     return figure
 
@@ -57,19 +50,26 @@ def _frame(width: int, height: int, x_ticks: Ticks, y_ticks: Ticks) -> Cells:
 
 
 @lru_cache(maxsize=64)
-def _layer(width: int, height: int, strokes: tuple[Stroke, ...]) -> Cells:
+def _layer(width: int, height: int, strokes: tuple[Stroke, ...], marker: str, joined: bool) -> Cells:
     figure = _figure(width, height)
-    for xs, ys, marker, joined in strokes:
-        markers = marker if marker == DOTS or len(marker) == 1 else list(map(_marker, marker))
-        signal = figure.signal(np.frombuffer(xs).tolist(), np.frombuffer(ys).tolist(), marker=markers).lines(joined)
+    for xs, ys in strokes:
+        signal = figure.signal(np.frombuffer(xs).tolist(), np.frombuffer(ys).tolist(), marker=marker).lines(joined)
         signal._get_unique_pixels = list  # plotext would visit each point for its colour, and these have none
         figure.draw(signal)
     return _build(figure, width, height)
 
 
-@lru_cache(maxsize=64)
-def _marker(symbol: str) -> Any:
-    return plotext.marker(symbol)
+def _ticks(axis: Axis, most: int) -> dict[float, str]:
+    if axis.ticks is not None:
+        return {place: label for place, label in axis.ticks.items() if not axis.span.side(place)}
+    if axis.counts and most < 4 and axis.span.low == 0:
+        return {0.0: "0", axis.span.high: f"{axis.span.high:.0f}"}
+    return axis.span.ticks(most, 1 if axis.counts else 0)
+
+
+def _centred(span: Span, cells: int) -> Span:
+    """With half a cell more at each end, so that the ends are in the middle of their cells, as their ticks are."""
+    return span.scaled(cells / max(cells - 1, 1))
 
 
 @dataclass(frozen=True)
@@ -80,57 +80,50 @@ class Chart:
     across: Span
     up: Span
 
+    @staticmethod
+    def rows_of_axis(height: int) -> int:
+        return 2 if height >= LOW else 1
+
     @classmethod
-    def framed(
-        cls, raster: Raster, across: Span, up: Span,
-        x_ticks: dict[float, str] | None = None, y_ticks: dict[float, str] | None = None,
-    ) -> "Chart | None":  # fmt: skip
+    def framed(cls, raster: Raster, across: Axis, up: Axis) -> "Chart | None":
         """Draw the axes, if there is room for a chart at all."""
-        x_ticks = x_ticks or across.ticks(min(raster.width // 9, 11))
-        y_ticks = y_ticks or up.ticks(min(raster.height // 3, 9))
-        margin = max(map(len, y_ticks.values()), default=0) + 1
-        if raster.width < margin + 4 or raster.height < 4 or not (x_ticks and y_ticks):
+        x_ticks = _ticks(across, min(raster.width // 8, 11)) or {across.span.low: " "}
+        y_ticks = _ticks(up, min(raster.height // (2 if up.counts else 3), 9)) or {up.span.low: " "}
+        margin = max(map(len, y_ticks.values())) + 1
+        width, height = raster.width - margin, raster.height - cls.rows_of_axis(raster.height)
+        if width < 4 or height < 2:
             return None
+        chart = cls(
+            raster.part(margin, 0, width, height),
+            _centred(across.span, width) if across.counts else across.span,
+            _centred(up.span, height) if up.counts else up.span,
+        )
         shares = [
             tuple((min(max((place - span.low) / span.width, 0), 1), label) for place, label in ticks.items())
-            for span, ticks in ((across, x_ticks), (up, y_ticks))
+            for span, ticks in ((chart.across, x_ticks), (chart.up, y_ticks))
         ]
         raster.lay(_frame(raster.width, raster.height, *shares), Ink.FAINT)
-        return cls(raster.part(margin, raster.height - 2), across, up)
+        return chart
 
-    def layer(self, xs: Numbers, ys: Numbers, marker: str = DOTS, joined: bool = False) -> Cells:
-        """`marker` is DOTS, one character for all points, or a character for each."""
-        if not len(xs):
-            return np.full(self.area.cells.shape, SPACE, np.uint32)
-        return _layer(self.area.width, self.area.height, (self._stroke(xs, ys, marker, joined),))
-
-    def _stroke(self, xs: Numbers, ys: Numbers, marker: str, joined: bool) -> Stroke:
-        across = (np.asarray(xs, float) - self.across.low) / self.across.width
-        up = (np.asarray(ys, float) - self.up.low) / self.up.width
-        return Stroke(across.clip(0, 1).tobytes(), up.clip(0, 1).tobytes(), marker, joined)
-
-    def draw_curves(self, curves: Sequence[tuple[Numbers, Numbers, Ink, str]]) -> None:
-        """As one layer, which is quicker where all change together. Each has its own marker, and DOTS comes last."""
-        curves = [curve for curve in curves if len(curve[0])]
-        if not curves:
-            return
-        strokes = tuple(self._stroke(xs, ys, marker, joined=True) for xs, ys, _, marker in curves)
-        layer = _layer(self.area.width, self.area.height, strokes)
-        inks = np.full(layer.shape, curves[-1][2], np.uint32)
-        for _, _, ink, marker in curves:
-            if marker != DOTS:
-                inks[layer == ord(marker)] = ink
-        self.area.lay(layer, inks)
-
-    def draw(self, xs: Numbers, ys: Numbers, ink: Ink, marker: str = DOTS, joined: bool = True) -> None:
-        if len(xs):
-            self.area.lay(self.layer(xs, ys, marker, joined), ink)
+    def layer(self, xs: Floats, ys: Floats, marker: str = DOTS, joined: bool = False) -> Cells:
+        """`marker` is DOTS, or a character. What is out of view is cut off."""
+        layer = np.full(self.area.cells.shape, SPACE, np.uint32)
+        if not joined:
+            in_view = self.across.holds(xs) & self.up.holds(ys)
+            xs, ys = xs[in_view], ys[in_view]
+            if marker != DOTS:  # a character is a whole cell, so there is nothing to draw
+                layer.flat[self.cells(xs, ys)] = ord(marker)
+                return layer
+        shares = np.column_stack([xs - self.across.low, ys - self.up.low]) / (self.across.width, self.up.width)
+        pieces = clip_path(shares) if joined else [shares.clip(0, 1)]
+        strokes = tuple((piece[:, 0].tobytes(), piece[:, 1].tobytes()) for piece in pieces if len(piece))
+        return _layer(self.area.width, self.area.height, strokes, marker, joined) if strokes else layer
 
     def columns(self, xs: Floats, heights: Floats, ink: Ink) -> None:
         """Bars one cell wide. The lowest row shows any height above 0."""
         rows = np.ceil(heights / self.up.high * self.area.height).astype(int)
         ys = self.centres(0, self.area.height - 1 - np.concatenate([np.arange(count) for count in rows]))[1]
-        self.draw(np.repeat(xs, rows), ys, ink, "█", joined=False)
+        self.area.lay(self.layer(np.repeat(xs, rows), ys, "█"), ink)
 
     def cells(self, xs: Floats, ys: Floats) -> NDArray[np.intp]:
         """The cell of each point, counted along the rows from the top left."""

@@ -1,4 +1,4 @@
-"""A grid of characters and inks for a chart's layers to be laid on."""
+"""A grid of characters, inks and shades for a chart's layers to be laid on."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_tui.tui.text import Ink, Line, Phrase
+from perceptron_tui.tui.colours import Ink
+from perceptron_tui.tui.text import Line, Phrase
 
 Cells = NDArray[np.uint32]
 """Each is the code point of a narrow character, with its ink from bit INK on."""
@@ -19,12 +20,14 @@ class Raster:
     """Whatever falls outside it is cut off."""
 
     cells: Cells
+    shades: NDArray[np.uint8]
     left: int = 0
     """Where it begins in the raster that it is a part of."""
 
     @classmethod
     def blank(cls, width: int, height: int) -> "Raster":
-        return cls(np.full((max(height, 0), max(width, 0)), SPACE, np.uint32))
+        shape = max(height, 0), max(width, 0)
+        return cls(np.full(shape, SPACE, np.uint32), np.zeros(shape, np.uint8))
 
     @property
     def width(self) -> int:
@@ -34,14 +37,17 @@ class Raster:
     def height(self) -> int:
         return int(self.cells.shape[0])
 
-    def part(self, left: int, height: int) -> "Raster":
-        """The top right of it."""
-        return Raster(self.cells[:height, left:], self.left + left)
+    def part(self, left: int, top: int, width: int, height: int) -> "Raster":
+        window = slice(top, top + height), slice(left, left + width)
+        return Raster(self.cells[window], self.shades[window], self.left + left)
 
-    def put(self, x: int, y: int, text: str, ink: Ink) -> None:
-        if 0 <= y < self.height and 0 <= x < self.width:
-            codes = [ord(character) | ink << INK for character in text[: self.width - x]]
-            self.cells[y, x : x + len(codes)] = codes
+    def holds(self, x: int, y: int) -> bool:
+        return 0 <= x < self.width and 0 <= y < self.height
+
+    def put(self, x: int, y: int, text: str, ink: int) -> None:
+        for column, character in enumerate(text, x):
+            if self.holds(column, y):
+                self.cells[y, column] = ord(character) | ink << INK
 
     def lay(self, codes: Cells, inks: Any) -> None:
         """A layer of the same size, whose spaces are clear. `inks` is one for all, or one for each cell."""
@@ -51,20 +57,21 @@ class Raster:
         self.cells[y, x] = self.cells[y, x] & CODE | Ink.CHOSEN << INK
 
     def lines(self) -> list[Line]:
-        """In as few phrases as may be: a space takes the ink of what came before, unless that would show."""
+        """In as few phrases as may be: an empty cell takes the ink of what came before, unless that would show."""
         if not self.cells.size:
             return [[] for _ in range(self.height)]
-        inks = (self.cells >> INK).ravel()
-        inked = self.cells.ravel() != SPACE
-        inked[1:] |= inks[:-1] == Ink.CHOSEN
-        inked[:: self.width] = True
-        places = np.flatnonzero(inked)
-        inks = inks[places]
-        changes = (np.diff(inks, prepend=inks[:1]) != 0) | (places % self.width == 0)
+        inks, shades = (self.cells >> INK).ravel(), self.shades.ravel()
+        is_solid = (inks == Ink.CHOSEN) | (inks >= Ink.BLUE_BLOCK)
+        counts = self.cells.ravel() != SPACE
+        counts[1:] |= is_solid[:-1] | (shades[1:] != shades[:-1])
+        counts[:: self.width] = True
+        places = np.flatnonzero(counts)
+        styles = inks[places] << 8 | shades[places]
+        starts = places[(np.diff(styles, prepend=styles[:1]) != 0) | (places % self.width == 0)]
 
         text = (self.cells & CODE).tobytes().decode("utf-32-le")
         lines: list[Line] = [[] for _ in range(self.height)]
-        spans = pairwise([*places[changes].tolist(), len(text)])
-        for (start, end), ink in zip(spans, inks[changes].tolist(), strict=True):
-            lines[start // self.width].append(Phrase(text[start:end], ink))
+        spans = pairwise([*starts.tolist(), len(text)])
+        for (start, end), ink, shade in zip(spans, inks[starts].tolist(), shades[starts].tolist(), strict=True):
+            lines[start // self.width].append(Phrase(text[start:end], ink, "", shade))
         return lines

@@ -1,178 +1,156 @@
-"""The points on two of their inputs, with the boundary through them."""
+"""The points on two of their inputs, with the regions and the boundary between them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from perceptron_tui.model.analysis import geometry
 from perceptron_tui.model.analysis.geometry import Span
-from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.data.curve import Curve
 from perceptron_tui.model.data.problem import Problem
 from perceptron_tui.model.learning.linear import Linear
-from perceptron_tui.tui.charts.crowd import Crowd, class_legend, shade, spans
-from perceptron_tui.tui.charts.picture import Picture
-from perceptron_tui.tui.charts.plot import DOTS, Chart
-from perceptron_tui.tui.charts.raster import Raster
-from perceptron_tui.tui.state.scene import Scene
-from perceptron_tui.tui.text import Ink, Line, Phrase, fit_name
-from perceptron_tui.tui.text import width as width_of
+from perceptron_tui.tui.charts import framing, vectors
+from perceptron_tui.tui.charts.description import DOTS, Axis, Boundary, Cloud, Curve, Look, Plot, Regions, Ring, Room
+from perceptron_tui.tui.charts.section import Section
+from perceptron_tui.tui.colours import Ink
+from perceptron_tui.tui.state.scene import Mark, Scene
+from perceptron_tui.tui.text import Phrase
 
-GRID_CELLS = 2_000_000
-"""Grid places times inputs that a curved boundary may be traced on."""
-LEVEL = Span(-1.0, 1.0)
-HELD = "others held at their means"
-
-
-@dataclass(frozen=True)
-class Section:
-    """Two raw inputs over a chart of this size, with the others at their means. One input alone lies on a level."""
-
-    problem: Problem
-    axes: tuple[int, int]
-    across: Span
-    up: Span
-    width: int
-    height: int
-
-    @property
-    def chart(self) -> Chart:
-        return Chart(Raster.blank(self.width, self.height), self.across, self.up)
-
-    @property
-    def is_curved(self) -> bool:
-        return bool(self.problem.pipeline.sets)
-
-    def line(self, perceptron: Linear) -> tuple[float, float, float]:
-        return perceptron.line(*self.axes, self.problem.mean)
-
-    def sums(self, perceptron: Linear) -> Floats:
-        """For each cell, with the top row first."""
-        if self.is_curved:
-            return geometry.stretch(perceptron.sums(_grid(self)), self.height, self.width)[::-1]
-        a, b, c = self.line(perceptron)
-        xs, ys = self.chart.centres(np.arange(self.width), np.arange(self.height)[:, None])
-        sums: Floats = a * xs + b * ys + c
-        return sums
-
-    def draw_boundary(self, chart: Chart, perceptron: Linear, ink: Ink, marker: str) -> bool:
-        """Where its sum is 0. Is any of that in view?"""
-        if not self.is_curved:
-            ends = geometry.clip_line(*self.line(perceptron), self.across, self.up)
-            chart.draw([x for x, _ in ends], [y for _, y in ends], ink, marker)
-            return bool(ends)
-        sums = geometry.stretch(perceptron.sums(_grid(self)), 4 * self.height, 2 * self.width)
-        xs, ys = geometry.contour(sums, self.across, self.up)
-        chart.draw(xs, ys, ink, marker, joined=False)
-        return bool(len(xs))
+LEARNED = Look(Ink.STRONG, DOTS, "*")
+BEFORE = Look(Ink.GHOST, DOTS, ":", "dashed")
+WORKING = Look(Ink.GHOST, "'", "'", "dotted")
+PINNED = Look(Ink.GHOST, "~", "~", "dashdot")
+TRUE_LINE = Look(Ink.FAINT, DOTS, ".", "none")
+BEST = Look(Ink.PLAIN, "=", "=", "dashed")
+BAND_EDGE = Look(Ink.GHOST, DOTS, "-", "dotted")
+LEVEL = Axis(Span(-1.0, 1.0), ticks={0.0: "-"})
+MOST_RINGED = 40
 
 
-@lru_cache(maxsize=1)
-def _crowd(section: Section, unit: int) -> Crowd:
-    problem, chart, (a, b) = section.problem, section.chart, section.axes
-    cells = chart.cells(problem.raw[:, a], problem.raw[:, b] if a != b else np.zeros(len(problem.raw)))
-    return Crowd.of(chart, cells, problem.y == problem.positive(unit))
+def describe(scene: Scene, room: Room) -> Plot:
+    run, view, (a, b) = scene.run, scene.view, scene.view.axes
+    section, to_scale = _section(scene, room)
+    names = scene.input_names
+    plot = Plot(Axis(section.across, names[a]), Axis(section.up, names[b]) if a != b else LEVEL)
+    if len(names) > 2:
+        plot.title = f"2 of {len(names)} inputs"
+
+    plot.cloud, plot.wrong = _cloud(run.problem, view.axes, scene.marks, view.held_out), scene.wrong_in_view
+    plot.remarks = remarks(scene)
+    if len(names) > 2:
+        plot.remarks.append(Phrase("slice: others at their means", Ink.FAINT))
+    if view.held_out:
+        plot.backdrop = _cloud(run.problem, view.axes, scene.marks, held_out=False)
+    plot.rings = rings(scene)
+    if view.cursor:
+        plot.cursor = view.cursor[a], view.cursor[b] if a != b else 0.0
+
+    _add_other_lines(plot, section, scene, room)
+    plot.regions = Regions(section.surface(scene.in_view), scene.region_inks)
+    name = "kept" if scene.working else "learned"
+    if scene.shows_all_classes:
+        plot.lines.append(Boundary(name, LEARNED, plot.regions.surface))
+        return plot
+    plot.lines.append(section.boundary(name, LEARNED, scene.answer))
+    if absence := _absence(section, scene.answer, room):
+        plot.remarks.append(Phrase(absence, Ink.STRONG))
+    if len(names) == 2 and not section.is_curved:
+        moved = scene.working if scene.working and scene.before else scene.answer
+        plot.arrows = vectors.arrows(section, room, moved, scene.before, to_scale)
+    return plot
 
 
-@lru_cache(maxsize=2)
-def _grid(section: Section) -> Floats:
-    """The section in training units, as [row from the bottom, column, input]."""
-    problem = section.problem
-    coarse = max(1.0, (2 * section.width * section.height * problem.x.shape[1] / GRID_CELLS) ** 0.5)
-    rows, columns = int(2 * section.height / coarse) + 2, int(section.width / coarse) + 2
-    raw = np.tile(problem.mean, (rows, columns, 1))
-    raw[:, :, section.axes[1]] = section.up.spaced(rows)[:, None]
-    raw[:, :, section.axes[0]] = section.across.spaced(columns)
-    return problem.pipeline.apply(raw.reshape(rows * columns, -1), checked=False).reshape(rows, columns, -1)
-
-
-@lru_cache(maxsize=2)
-def _target_dots(target: Curve, section: Section) -> tuple[Floats, Floats]:
-    """Dotted, so that its shape tells it from the learned line."""
-    columns, rows = section.width * 2, section.height * 4
-    if section.axes == (0, 1):
-        return geometry.dotted(target, section.across, section.up, columns, rows)
-    ys, xs = geometry.dotted(target, section.up, section.across, rows, columns)
-    return xs, ys
-
-
-def draw(scene: Scene, width: int, height: int) -> Picture:
-    run, cursor, (a, b) = scene.run, scene.view.cursor, scene.view.axes
-    heading, above = _titles(scene, width)
-    raster = Raster.blank(width, height - len(above))
-    if a == b:
-        chart = Chart.framed(raster, _span(scene, a), LEVEL, y_ticks={0.0: "-"})
-    else:
-        chart = Chart.framed(raster, _span(scene, a), _span(scene, b))
-    if not chart:
-        return Picture(above, heading)
-
-    section = Section(run.problem, (a, b), chart.across, chart.up, chart.area.width, chart.area.height)
-    crowd = _crowd(section, scene.unit)
-    shade(chart, section.sums(scene.answer) > 0)
-    if crowd.dense:  # the lines would be lost beneath so many points
-        crowd.draw(chart, scene.judged.wrong)
-        lines = _draw_lines(chart, section, scene)
-        legend = [*class_legend(scene), *crowd.legend(chart), *lines]
-    else:
-        lines = _draw_lines(chart, section, scene)
-        crowd.draw(chart, scene.judged.wrong)
-        legend = [*class_legend(scene), *lines, *crowd.legend(chart)]
-    crowd.single_out(chart, scene)
-    if cursor:
-        chart.area.highlight(*chart.cell(cursor[a], cursor[b] if a != b else 0.0))
-    elif not len(run.problem.y):
-        chart.area.put(2, 0, " no points yet: c, then o or x, adds some ", Ink.FOCUS)
-    legend.append(Phrase("+ positive side", Ink.GHOST))
-    return Picture([*above, *raster.lines()], heading, legend, chart, len(above))
-
-
-def _titles(scene: Scene, width: int) -> tuple[Line, list[Line]]:
-    """What the axes are: for the border, and for lines above the chart."""
-    names, (a, b) = scene.run.data.inputs, scene.view.axes
-    titles = f"→ {fit_name(names[a], 18)}"
+def _section(scene: Scene, room: Room) -> tuple[Section, bool]:
+    """And whether it is drawn to scale."""
+    problem, view, (a, b) = scene.run.problem, scene.view, scene.view.axes
+    across = framing.span_of(problem, a, view.window.whole)
+    up = framing.span_of(problem, b, view.window.whole) if a != b else LEVEL.span
+    to_scale = a != b and framing.is_drawn_to_scale(problem, across, up)
+    if to_scale:
+        across, up = framing.to_scale(across, up, room.aspect)
+    across = view.window.across(across)
     if a != b:
-        titles = f"↑ {fit_name(names[b], 18)}  {titles}"
-    if (names, (a, b)) == (("x", "y"), (0, 1)):
-        return [], []
-    if len(names) <= 2:
-        return [Phrase(titles)], []
-    heading, left = [Phrase(f"slice: 2 of {len(names)} inputs", Ink.FAINT)], Phrase(f" {titles}")
-    room = width - 1 - width_of(left.text)
-    if room > len(HELD):
-        return heading, [[left, Phrase(HELD.rjust(room), Ink.FAINT)]]
-    return heading, [[left], [Phrase(HELD.rjust(width - 1), Ink.FAINT)]]
+        up = view.window.up(up)
+    if view.cursor:
+        across, up = across.reaching(view.cursor[a]), up.reaching(view.cursor[b] if a != b else 0.0)
+    return Section(problem, (a, b), across, up), to_scale
 
 
-def _span(scene: Scene, axis: int) -> Span:
-    """Of the points, and as far as the cursor."""
-    span, cursor = spans(scene.run.problem)[axis], scene.view.cursor
-    if cursor and not span.low <= cursor[axis] <= span.high:
-        return Span.around(min(span.low, cursor[axis]), max(span.high, cursor[axis]))
-    return span
+@lru_cache(maxsize=2)
+def _cloud(problem: Problem, axes: tuple[int, int], marks: tuple[Mark, ...], held_out: bool) -> Cloud:
+    raw, labels = (problem.test_raw, problem.test_y) if held_out else (problem.raw, problem.y)
+    a, b = axes
+    return Cloud(raw[:, a], raw[:, b] if a != b else np.zeros(len(raw)), labels, marks)
 
 
-def _draw_lines(chart: Chart, section: Section, scene: Scene) -> Line:
-    """Every boundary, the learned one on top. Gives their legend, with that one first."""
-    run, pinned, legend = scene.run, scene.pinned, []
-    if run.data.target:
-        chart.draw(*_target_dots(run.data.target, section), Ink.FAINT, "." if scene.ascii else DOTS, joined=False)
-        legend.append(Phrase("⠂ target", Ink.FAINT))
+def remarks(scene: Scene) -> list[Phrase]:
+    if not scene.view.held_out:
+        return []
+    return [Phrase(f"held out: {scene.judged_in_view.total} of {len(scene.wrong_in_view)} wrong", Ink.HELD)]
+
+
+def rings(scene: Scene) -> list[Ring]:
+    """From the inside out: round the point in Step, and round those that prove there is no line, or hold the best."""
+    if scene.view.held_out:
+        return []
+    found = []
+    if scene.point is not None:
+        found.append(Ring("just taken" if scene.run.taken else "", (scene.point,), "()", Ink.FOCUS))
+    witnesses = scene.assessment.verdict.witnesses if scene.assessment and not scene.shows_all_classes else ()
+    if 0 < len(witnesses) <= MOST_RINGED:
+        found.append(Ring("no line splits these", witnesses, "[]", Ink.PLAIN))
+    if scene.best and len(scene.best.support) <= MOST_RINGED:
+        found.append(Ring("hold the best line", scene.best.support, "{}", Ink.PLAIN))
+    return found
+
+
+def _add_other_lines(plot: Plot, section: Section, scene: Scene, room: Room) -> None:
+    run, pinned = scene.run, scene.pinned
+    if run.data.target and len(run.data.inputs) == 2:
+        plot.lines.append(_true_line(section, room))
+    if scene.best:
+        best = run.perceptron(scene.best.weights[None], 0)
+        plot.band = section.surface([best])
+        plot.lines += [section.boundary("margin", BAND_EDGE, best, 1), section.boundary("", BAND_EDGE, best, -1)]
+        plot.lines.append(section.boundary("best", BEST, best))
     if pinned and pinned.data.inputs == run.data.inputs:
         its_section = replace(section, problem=pinned.problem)
-        its_section.draw_boundary(chart, pinned.perceptron(pinned.reported, scene.unit), Ink.GHOST, "~")
-        legend.append(Phrase("~ pinned", Ink.GHOST))
+        if scene.shows_all_classes:
+            plot.lines.append(Boundary("pinned", PINNED, its_section.surface(pinned.perceptrons)))
+        else:
+            plot.lines.append(its_section.boundary("pinned", PINNED, pinned.perceptrons[scene.unit]))
+    if scene.shows_all_classes:
+        return
+    if scene.working and (scene.working.scaled != scene.answer.scaled).any():
+        plot.lines.append(section.boundary("working", WORKING, scene.working))
     if scene.before:
-        section.draw_boundary(chart, scene.before, Ink.BAD, ":")
-        legend.append(Phrase(": before", Ink.BAD))
-    if scene.working:
-        marker = "'" if scene.ascii else "·"
-        section.draw_boundary(chart, scene.working, Ink.GOOD, marker)
-        legend.append(Phrase(f"{marker} working", Ink.GOOD))
+        plot.lines.append(section.boundary("before", BEFORE, scene.before))
 
-    if section.draw_boundary(chart, scene.answer, Ink.LEARNED, "*" if scene.ascii else DOTS):
-        words = f"{'*' if scene.ascii else '⠒'} {'kept' if scene.working else 'learned'}"
+
+@lru_cache(maxsize=2)
+def _true_line(section: Section, room: Room) -> Curve:
+    """The curve that labelled the points. It is dotted, so that its shape tells it from the learned line."""
+    curve, columns, rows = section.problem.data.target, 2 * max(room.columns, 1), 4 * max(room.rows, 1)
+    assert curve
+    if section.axes == (0, 1):
+        xs, ys = geometry.dotted(curve, section.across, section.up, columns, rows)
     else:
-        words = "line out of view" if scene.answer.has_boundary else "no line"
-    return [Phrase(words, Ink.LEARNED), *reversed(legend)]
+        ys, xs = geometry.dotted(curve, section.up, section.across, rows, columns)
+    return Curve("true line", TRUE_LINE, xs, ys, joined=False)
+
+
+def _absence(section: Section, perceptron: Linear, room: Room) -> str:
+    """Why no boundary is to be seen, if none is."""
+    if not perceptron.has_boundary:
+        return "no line"
+    if section.is_curved:
+        sums = section.surface([perceptron])(4 * max(room.rows, 1), 2 * max(room.columns, 1))
+        return "" if sums.min() <= 0 <= sums.max() else "no boundary in view"
+    a, b, c = section.line(perceptron)
+    if geometry.clip_line(a, b, c, section.across, section.up):
+        return ""
+    if a == b == 0:
+        return "no line in this slice"
+    toward = -1 if a * section.across.middle + b * section.up.middle + c > 0 else 1
+    right, up = toward * a * section.across.width / room.aspect, toward * b * section.up.width
+    return f"line out of view, {geometry.direction(right, up).words}"

@@ -18,8 +18,8 @@ COMMANDS = {
     "trials": "Repeat one set-up over many seeds.",
 }
 DATA_HELP = (
-    "line (the default, unless rows are piped in), blobs, and, or, nand, xor, circles, moons, spiral, iris, empty, "
-    "a data file, - for standard input, or a saved run"
+    "line (the default, unless rows are piped in), blobs, and, or, nand, xor, circles, moons, spiral, quadrants, "
+    "digits, iris, empty, a data file, - for standard input, or a saved run"
 )
 
 
@@ -121,6 +121,8 @@ def _add_command_options(parser: Parser, command: str) -> None:
     parser.count(epochs, "--epochs", 0, MAX_EPOCHS, "train exactly this many epochs")
     parser.count(epochs, "--max-epochs", 0, 10**15, "stop here if it has not converged (default: 1000)", 1000)
     parser.count(parser, "--max-updates", 0, 10**15, "stop after this many updates")
+    if command == "train":
+        parser.value(parser, "--figure", "FILE", "draw the result as .svg, .png or .pdf (needs the extra `figures`)")
     if command == "trials":
         parser.count(parser, "--runs", 1, MAX_RUNS, "how many seeds (default: 100)", 100)
         parser.value(parser, "--vary", "NAME=A,B", "compare values of one setting, as in rate=0.01,0.1", default="")

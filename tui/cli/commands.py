@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from perceptron_tui.model.analysis import separability
@@ -30,11 +31,14 @@ def limits(epochs: int | None, max_epochs: int, max_updates: int | None) -> Limi
     return Limits(max_epochs, updates) if epochs is None else Limits(epochs, updates, until_converged=False)
 
 
-def train(request: Request, limits: Limits, as_json: bool, save: str | None) -> None:
+def train(request: Request, limits: Limits, as_json: bool, save: str | None, figure: str | None) -> None:
     run = _open(request, save, "")
+    draw = None if figure is None else _figure_writer(figure, run)
     pending = ThreadPoolExecutor(1).submit(_verdicts, run)
     run = _trained(run, limits)
     _save(run, save)
+    if draw:
+        draw(run)
     verdicts = pending.result()
     if as_json and run.data.note:
         note(run.data.note)
@@ -46,6 +50,23 @@ def train(request: Request, limits: Limits, as_json: bool, save: str | None) -> 
         print(json.dumps(training.as_json(run, verdicts), allow_nan=False))
     else:
         print("\n".join(map(printable, training.as_lines(run, verdicts))))
+
+
+def _figure_writer(name: str, start: Run) -> Callable[[Run], None]:
+    """Whatever is wrong with the name is said now, and not after a long training."""
+    from perceptron_tui.tui.charts import figure
+    from perceptron_tui.tui.charts.views import VIEWS
+    from perceptron_tui.tui.state.scene import Scene
+    from perceptron_tui.tui.state.view import View
+
+    kind, path = figure.format_of(name), storage.destination(name, start, is_save=False)
+
+    def write(run: Run) -> None:
+        view = View.of(run)
+        storage.write(path, figure.draw(VIEWS[view.chart], Scene(run, view), kind))
+        note(f"saved {name}")
+
+    return write
 
 
 def _verdicts(run: Run) -> list[separability.Verdict]:

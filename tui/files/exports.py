@@ -9,7 +9,7 @@ from perceptron_tui.model.data.choices import EDITION
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.counts import TOGETHER
 from perceptron_tui.model.runs.run import Run
-from perceptron_tui.model.settings import DEFAULTS, TABLE_DEFAULTS, other_rules_settings
+from perceptron_tui.model.settings import DEFAULTS, other_rules_settings
 from perceptron_tui.tui import PROGRAM
 from perceptron_tui.tui.files.loading import content_if_unchanged
 from perceptron_tui.tui.files.spreadsheet import cell
@@ -53,7 +53,7 @@ def command_line(run: Run) -> str:
             raise InputError(f"options cannot express this run, as {why}: save the run with S instead")
 
     settings = run.changed(rate=rates[0]).settings if rates else settings
-    usual = {**DEFAULTS, **(TABLE_DEFAULTS if source.is_table else {}), "seed": None}
+    usual = {**DEFAULTS, **source.defaults, "seed": None}
     idle = source.idle | {"bias"} | other_rules_settings(settings.rule)
     options = {n: settings.text(n) for n, value in usual.items() if getattr(settings, n) != value and n not in idle}
     options |= {name: value for name, value in (source.choices.given() | {"test": source.test}).items() if value}

@@ -138,7 +138,7 @@ def open_run(request: Request, progress: Progress = unwatched, file: File | None
         raise InputError(f"--{min(choices.given())} applies to files and iris; not to {name}")
     if source.built_in and choices.labels:
         raise InputError(f"--labels applies to files; not to {name}")
-    settings = request.settings(source.is_table)
+    settings = request.settings(source.defaults)
     labels = read_data(choices.labels, progress, _for_labels(choices)) if choices.labels else None
     test = read_data(request.test_file, progress, choices) if request.test_file else None
     return Run.start(_setup(source, settings, (file, labels, test), progress), settings)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from perceptron_tui.model.data.choices import Choices
-from perceptron_tui.model.settings import GENERATOR_SETTINGS, TABLE_DEFAULTS, TEXTBOOK, Settings, read
+from perceptron_tui.model.settings import GENERATOR_SETTINGS, TEXTBOOK, Settings, read
 
 
 def random_seed(besides: int = -1) -> int:
@@ -46,5 +46,5 @@ class Request:
         is_spoken_for = self.given.keys() & set(GENERATOR_SETTINGS) or "-" in (self.test_file, self.choices.labels)
         return replace(self, data="-") if not self.data and not is_spoken_for and is_piped_in() else self
 
-    def settings(self, is_table: bool) -> Settings:
-        return Settings(**{"seed": random_seed(), **(TABLE_DEFAULTS if is_table else {}), **self.given})
+    def settings(self, defaults: Mapping[str, Any]) -> Settings:
+        return Settings(**{"seed": random_seed(), **defaults, **self.given})

@@ -12,7 +12,14 @@ from perceptron_tui.model.learning.counts import TOGETHER
 from perceptron_tui.model.limits import MAX_RESCANNED
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import counted, rounded
-from perceptron_tui.tui.reports.wording import advice_words, aligned, confusion_lines, heading, verdict_words
+from perceptron_tui.tui.reports.wording import (
+    advice_words,
+    aligned,
+    bound_words,
+    confusion_lines,
+    heading,
+    verdict_words,
+)
 
 LISTED_WEIGHTS = 12
 LISTED_WITNESSES = 8
@@ -136,7 +143,7 @@ def _classes(run: Run, wrong: Flags) -> list[str]:
 
 
 def _verdict(run: Run, unit: int, verdict: Verdict) -> str:
-    problem, words = run.problem, verdict_words(run, unit, verdict)
+    problem, words = run.problem, [*verdict_words(run, unit, verdict), *bound_words(run, unit, verdict)]
     if 0 < len(verdict.witnesses) <= LISTED_WITNESSES:
         words.append(f"points {', '.join(str(problem.number(i)) for i in verdict.witnesses)} prove it")
     if verdict.separable is False and problem.units == 1:

@@ -38,9 +38,9 @@ def _column(label: str, done: Sequence[Trial]) -> list[str]:
     return cells
 
 
-def most_updates(results: Results) -> int:
-    """Of any trial that converged, so that the histograms can share an axis."""
-    return max((trial.updates for done in results.values() for trial in done if trial.converged), default=0)
+def histogram_end(results: Results) -> int:
+    """For all the variations together, so that their histograms can share an axis."""
+    return max(trials.histogram_end([trial.updates for trial in done if trial.converged]) for done in results.values())
 
 
 def as_lines(run: Run, results: Results) -> list[str]:
@@ -48,15 +48,17 @@ def as_lines(run: Run, results: Results) -> list[str]:
     for label, done in results.items():
         if overflowed := sum(trial.overflowed for trial in done):
             lines += ["", f"the weights overflowed in {counted(overflowed, 'run')} {label}".strip()]
-        width, counts = trials.histogram(done, most_updates(results), 12)
+        width, counts, beyond = trials.histogram(done, histogram_end(results), 12)
         if any(counts):
-            lines += ["", f"updates to convergence {label}".strip(), *_bars(width, counts)]
+            lines += ["", f"updates to convergence {label}".strip(), *_bars(width, counts, beyond)]
         lines.append(f"slowest: --seed {trials.summary(done)['slowest_seed']}")
     return lines
 
 
-def _bars(width: int, counts: list[int]) -> list[str]:
+def _bars(width: int, counts: list[int], beyond: int) -> list[str]:
     names = [f"{i * width}-{(i + 1) * width - 1}" if width > 1 else str(i) for i in range(len(counts))]
+    if beyond:
+        names, counts = [*names, f"{len(counts) * width} or more"], [*counts, beyond]
     rows = aligned([[name, str(count)] for name, count in zip(names, counts, strict=True)])
     bars = ["#" * math.ceil(LONGEST_BAR * count / max(counts)) for count in counts]
     return [f"{row} {bar}".rstrip() for row, bar in zip(rows, bars, strict=True)]

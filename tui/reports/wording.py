@@ -13,6 +13,17 @@ SHORT = {"scale standard": "scaled", "order shuffle": "shuffled", "bias off": "n
 NEED_NO_NAME = ("rule", "order", "features")
 
 
+def input_names(run: Run) -> tuple[str, ...]:
+    """On the screen. The built-in x and y are x1 and x2 there, since x is a mark."""
+    is_ours = run.data.inputs == ("x", "y") and run.data.schema is None
+    return ("x1", "x2") if is_ours else run.data.inputs
+
+
+def weight_names(run: Run) -> tuple[str, ...]:
+    inputs = input_names(run)
+    return run.problem.names if inputs is run.data.inputs else run.problem.pipeline.names(inputs)
+
+
 def unusual(run: Run) -> list[str]:
     """The settings that are not the usual ones, bar rate and seed, in few words."""
     settings, said = run.settings, []
@@ -34,12 +45,14 @@ def unusual(run: Run) -> list[str]:
 def _phrase(settings: Settings, name: str) -> str:
     if name == "init" and isinstance(settings.init, tuple):
         return "own start"
+    if name == "target":  # which on the screen is a point's class
+        return f"true line {settings.target}"
     phrase = f"{name} {settings.text(name)}"
     return SHORT.get(phrase, settings.text(name) if name in NEED_NO_NAME else phrase)
 
 
 def verdict_words(run: Run, unit: int, verdict: Verdict, terse: bool = False) -> list[str]:
-    """The answer, and then the figures behind it."""
+    """The answer, and what it rests on."""
     if run.settings.features:
         cut = "curve" if terse else "boundary with these features"
     else:
@@ -52,13 +65,18 @@ def verdict_words(run: Run, unit: int, verdict: Verdict, terse: bool = False) ->
         what = "them" if terse or run.settings.features else "these points"
 
     answer = {None: "undecided whether a", False: "no", True: "a"}[verdict.separable]
-    words = [f"{answer} {cut} can split {what}", *_reservations(run, terse)]
-    if verdict.margin and verdict.bound:
-        made = run.state.updates_of(unit)
-        words += [f"margin {rounded(verdict.margin)}", f"{counted(made, 'update')}, bound {rounded(verdict.bound)}"]
-        if made > verdict.bound:
-            words[-1] += " from a zero start" if run.rule.keeps_bound else " for classic"
-    return words
+    return [f"{answer} {cut} can split {what}", *_reservations(run, terse)]
+
+
+def bound_words(run: Run, unit: int, verdict: Verdict) -> list[str]:
+    """The margin that the bound is made from, which counts the bias as an input, and the updates beside the bound."""
+    if not (verdict.margin and verdict.bound):
+        return []
+    made = run.state.updates_of(unit)
+    bound = f"{counted(made, 'update')}, bound {rounded(verdict.bound)}"
+    if made > verdict.bound:
+        bound += " from a zero start" if run.rule.keeps_bound else " for classic"
+    return [f"margin {rounded(verdict.margin)}{' with the bias as an input' if run.settings.bias else ''}", bound]
 
 
 def _reservations(run: Run, terse: bool) -> list[str]:

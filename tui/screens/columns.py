@@ -9,10 +9,11 @@ from textual.app import ComposeResult
 from perceptron_tui.model.data.choices import CHOICES, SEPARATOR_NAMES, Choices
 from perceptron_tui.model.errors import InputError, LabelQuestion
 from perceptron_tui.model.runs.run import Run
+from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.files import paths
 from perceptron_tui.tui.files.loading import File
 from perceptron_tui.tui.screens.form import Field, Form, Texts
-from perceptron_tui.tui.text import Ink, Line, Phrase, fit, padded, width, wrap
+from perceptron_tui.tui.text import Line, Phrase, fit, padded, width, wrap
 from perceptron_tui.tui.widgets.lines import Lines
 
 WIDTH, WIDEST_CELL = 72, 14

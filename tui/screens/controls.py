@@ -14,6 +14,7 @@ from perceptron_tui.tui.screens.jobs import Jobs
 from perceptron_tui.tui.screens.palette import Palette
 from perceptron_tui.tui.state.session import Session
 from perceptron_tui.tui.state.view import middle_of
+from perceptron_tui.tui.state.window import Window
 from perceptron_tui.tui.terminal.app import TerminalApp
 from perceptron_tui.tui.terminal.screen import FrameScreen
 
@@ -130,10 +131,35 @@ class Controls(FrameScreen[None], inherit_bindings=False):
         self.session.view.next_input(axis, len(self.session.run.data.inputs))
 
     def action_next_class(self) -> None:
-        view, units = self.session.view, self.session.run.problem.units
+        units = self.session.run.problem.units
         if units == 1:
             self.session.tell("two classes need only one perceptron")
-        view.unit = (view.unit + 1) % units
+        else:
+            self.session.view.next_class(units)
+
+    def action_toggle_held_out(self) -> None:
+        view, run = self.session.view, self.session.run
+        if not len(run.problem.test_y):
+            self.session.tell("no rows are held out; o, then test, holds some out")
+            return
+        view.held_out, view.cursor = not view.held_out, None
+        if view.held_out and view.chart not in ("scatter", "distance"):
+            view.chart = "distance" if len(run.data.inputs) > 2 else "scatter"
+
+    def action_toggle_best_line(self) -> None:
+        view, run = self.session.view, self.session.run
+        view.best_line = not view.best_line
+        view.picked |= view.best_line and run.problem.units > 1
+        assessment = self.session.verdicts.known(run, view.unit)
+        if view.best_line and assessment and assessment.complete and not assessment.best:
+            why = "no line splits these points" if assessment.verdict.separable is False else "none could be found"
+            self.session.tell(f"there is no best line to show: {why}")
+
+    def action_pan(self, right: int, up: int) -> None:
+        self.session.view.move_window(lambda window: window.panned(right, up))
+
+    def action_reset_window(self) -> None:
+        self.session.view.move_window(Window.reset)
 
     def action_next_pane(self, by: int) -> None:
         self.session.view.next_pane(by)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.problem import Source
@@ -9,22 +10,23 @@ from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.lessons.built_in import LESSONS
 from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.runs.run import Run
-from perceptron_tui.model.settings import TABLE_DEFAULTS
-from perceptron_tui.tui.files import autosave, loading, storage
+from perceptron_tui.model.settings import SHAPE_SETTINGS
+from perceptron_tui.tui.colours import Ink
+from perceptron_tui.tui.files import autosave, loading, pictures, storage
 from perceptron_tui.tui.files.loading import File, OpenQuestion, UnreadableTable
 from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.screens import numbers, saving
 from perceptron_tui.tui.screens.columns import Columns, ColumnsDialog
 from perceptron_tui.tui.screens.data import DataMenu
 from perceptron_tui.tui.screens.dialog import Dialog, Result
-from perceptron_tui.tui.screens.help import HelpDialog
+from perceptron_tui.tui.screens.help import Explanations, HelpDialog
 from perceptron_tui.tui.screens.jobs import Jobs
 from perceptron_tui.tui.screens.menu import Item, Menu
-from perceptron_tui.tui.screens.options import OptionsDialog
+from perceptron_tui.tui.screens.options import Chosen, OptionsDialog, more_options_dialog
 from perceptron_tui.tui.screens.trials import TrialsDialog
+from perceptron_tui.tui.state.scene import Screen
 from perceptron_tui.tui.state.session import Session
 from perceptron_tui.tui.terminal.app import TerminalApp
-from perceptron_tui.tui.text import Ink
 from perceptron_tui.tui.widgets.fields import TextField
 
 
@@ -41,6 +43,9 @@ class DialogFlows:
         if key := await self._app.push_screen_wait(HelpDialog()):
             self._app.simulate_key(key)
 
+    async def explain(self) -> None:
+        await self._app.push_screen_wait(Explanations(pictures.as_text(self._app.screen_lines())))
+
     async def epoch(self) -> None:
         epoch = await self._ask(numbers.epoch_dialog(self._session.run))
         if epoch is not None:
@@ -56,7 +61,13 @@ class DialogFlows:
             view.put_cursor(point)
 
     async def options(self) -> None:
-        if chosen := await self._ask(OptionsDialog(self._session.run)):
+        await self._change_settings(OptionsDialog(self._session.run))
+
+    async def more_options(self) -> None:
+        await self._change_settings(more_options_dialog(self._session.run))
+
+    async def _change_settings(self, dialog: Dialog[Chosen]) -> None:
+        if chosen := await self._ask(dialog):
             await self._jobs.prepare(chosen.run)
             self._session.go(chosen.run)
             if not self._session.course:
@@ -83,7 +94,8 @@ class DialogFlows:
         await self._write(saving.saved_run(self._session.run))
 
     async def export(self) -> None:
-        if output := await self._ask(saving.export_menu(self._session.run, self._app.screen_lines())):
+        scene, light = self._session.scene(Screen()), not self._app.current_theme.dark
+        if output := await self._ask(saving.export_menu(scene, self._app.screen_lines(), light)):
             await self._write(output)
 
     async def _write(self, output: saving.Output) -> None:
@@ -94,11 +106,12 @@ class DialogFlows:
             if path.exists() and not await self._ask(saving.ReplaceDialog(path)):
                 continue
             try:
-                storage.write(path, output.content())
+                content = await self._jobs.on_thread("writing", partial(_content, output, path))
+                storage.write(path, content)
             except InputError as failure:
                 error = str(failure)
             else:
-                self._session.tell(f"saved {path}", Ink.GOOD)
+                self._session.tell(f"saved {path}", Ink.STRONG)
                 return
 
     # Opening data
@@ -157,8 +170,9 @@ class DialogFlows:
 
     def _request(self, name: str, choices: Choices | None = None) -> Request:
         """The user's own settings, never a lesson's, less those that belonged to the old data."""
-        settings = self._session.own_run.settings
-        dropped = {"test", *Source(name).idle, *(TABLE_DEFAULTS.keys() - self._session.given.keys())}
+        own = self._session.own_run
+        settings, by_default = own.settings, {*own.problem.setup.source.defaults, *Source(name).defaults}
+        dropped = {"test", *SHAPE_SETTINGS, *Source(name).idle, *(by_default - self._session.given.keys())}
         if isinstance(settings.init, tuple):
             dropped.add("init")
         kept = {setting: value for setting, value in vars(settings).items() if setting not in dropped}
@@ -168,6 +182,10 @@ class DialogFlows:
         self._session.leave_lesson()
         self._session.go(run)
         self._session.tell(run.data.note, Ink.FAINT)
+
+
+def _content(output: saving.Output, path: Path, progress: Progress) -> bytes:
+    return output.content(path)
 
 
 def _with_columns(request: Request, columns: Columns) -> Request:

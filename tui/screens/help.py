@@ -1,4 +1,4 @@
-"""Every key, and what the marks and words on the screen mean. It returns the key that was clicked, if one was."""
+"""Every key; and what the words on the screen mean. The help returns the key that was clicked, if one was."""
 
 from itertools import zip_longest
 from typing import ClassVar
@@ -7,36 +7,26 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from perceptron_tui.tui import keys
+from perceptron_tui.tui.colours import Ink
+from perceptron_tui.tui.glossary import TERMS, Term
 from perceptron_tui.tui.screens.dialog import Dialog
-from perceptron_tui.tui.text import Ink, Line, Phrase, length, wrap
+from perceptron_tui.tui.text import Line, Phrase, length, wrap
 from perceptron_tui.tui.widgets.table import Rows, Table
 
 COLUMN = 37
-MEANINGS = {
-    "o x": "points of the positive and the negative class; capitals are guessed wrong",
-    "+": "the side of the line where the guess is positive",
-    "% #": "both classes share the cell; # if some are wrong",
-    "ö ẍ": "three in four or more are of that class; a capital if most are wrong",
-    "( )": "the point whose sum is in Step",
-    "[ ]": "a few points that no line can split, even by themselves",
-    "epoch": "one pass over all the points",
-    "updates": "how often the weights changed during an epoch",
-    "wrong": "how many points the weights get wrong after it",
-    "converged": "a whole epoch made no update",
-    "margin": "the widest gap that a line can keep from every point",
-    "bound": "the most updates that the classic rule can need from a zero start",
-}
 
 
-class HelpDialog(Dialog[str], inherit_bindings=False):
+class Page(Dialog[str], inherit_bindings=False):
+    """Text to scroll through."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,question_mark,f1,q,enter", "cancel", "Close", key_display="Esc"),
+        Binding("escape,question_mark,f1,q,e,enter", "cancel", "Close", key_display="Esc"),
         Binding("space", "move(9)", "More"),
         *keys.SCROLL,
     ]
 
-    def __init__(self) -> None:
-        super().__init__("Help")
+    def __init__(self, title: str) -> None:
+        super().__init__(title)
         self._table = Table(on_resize=self._fill)
 
     def compose_box(self) -> ComposeResult:
@@ -49,9 +39,32 @@ class HelpDialog(Dialog[str], inherit_bindings=False):
     def _fill(self) -> None:
         room = self.app.size.width - 6
         count = min(max(room // COLUMN, 1), 3)
-        lines = [*self._keys(count), [Phrase("On the screen", Ink.STRONG)], *_meanings(min(COLUMN * count, room))]
+        lines = self.lines(count, min(COLUMN * count, room))
         self.box.styles.width = COLUMN * count + 6
         self._table.set_rows(Rows(len(lines), lines.__getitem__))
+
+    def lines(self, columns: int, room: int) -> list[Line]:
+        raise NotImplementedError
+
+
+class Explanations(Page):
+    """The terms that are in some text, and then all the others."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__("On this screen")
+        self._shown = [term for term in TERMS if term.is_in(text)]
+
+    def lines(self, columns: int, room: int) -> list[Line]:
+        others = [term for term in TERMS if term not in self._shown]
+        return [*_meanings(self._shown, room), [], [Phrase("Elsewhere", Ink.STRONG)], *_meanings(others, room)]
+
+
+class HelpDialog(Page):
+    def __init__(self) -> None:
+        super().__init__("Help")
+
+    def lines(self, columns: int, room: int) -> list[Line]:
+        return self._keys(columns)
 
     def _keys(self, count: int) -> list[Line]:
         """In so many columns, each group under the shortest so far."""
@@ -69,9 +82,9 @@ class HelpDialog(Dialog[str], inherit_bindings=False):
         return [Phrase(f"{keys.shown(binding):>5} ", Ink.FOCUS, click), Phrase(binding.description, Ink.PLAIN, click)]
 
 
-def _meanings(room: int) -> list[Line]:
+def _meanings(terms: list[Term], room: int) -> list[Line]:
     lines = []
-    for word, meaning in MEANINGS.items():
-        for name, text in zip_longest([word], wrap(meaning, room - 10), fillvalue=""):
-            lines.append([Phrase(f"{name:>9} ", Ink.FOCUS), Phrase(text)])
+    for term in terms:
+        for name, text in zip_longest([term.name], wrap(term.meaning, room - 12), fillvalue=""):
+            lines.append([Phrase(f"{name:>11} ", Ink.STRONG), Phrase(text)])
     return lines

@@ -10,9 +10,11 @@ from textual.binding import ActiveBinding, BindingType
 from textual.containers import Horizontal, Vertical
 
 from perceptron_tui.tui import keys
+from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.screens.controls import Controls
+from perceptron_tui.tui.state.scene import Scene, Screen
 from perceptron_tui.tui.state.session import Session
-from perceptron_tui.tui.text import Ink, Phrase
+from perceptron_tui.tui.text import Phrase
 from perceptron_tui.tui.widgets.errors import ErrorsPane
 from perceptron_tui.tui.widgets.key_bar import KeyBar
 from perceptron_tui.tui.widgets.lesson import LessonBox
@@ -25,8 +27,17 @@ from perceptron_tui.tui.widgets.weights import WeightsPane, wanted_width
 
 ALL_PANES = (80, 24)
 """On a smaller screen, one pane is shown at a time."""
+ROOM_FOR_LESSON = 30
 STATUS_WIDTH = 22
 KEY_WIDTHS = {keys.first_key(binding): len(keys.shown(binding)) for binding in (*keys.CURSOR, *keys.MAIN)}
+
+
+def _left_out(scene: Scene) -> str:
+    """Of Weights and Errors, the one that says less just now. Tab brings it back."""
+    run, pane = scene.run, scene.view.pane
+    if pane != "Errors" and (pane == "Weights" or run.taken or not run.history.epochs):
+        return "Errors"
+    return "" if len(run.problem.y) <= 4 and pane != "Errors" else "Weights"
 
 
 class MainScreen(Controls):
@@ -36,9 +47,9 @@ class MainScreen(Controls):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.top_row, self.lesson = TopRow(id="top"), LessonBox()
-        self.weights = WeightsPane()
+        self.points, self.weights = PointsPane(), WeightsPane()
         self.panes: dict[str, Pane] = {
-            "Points": PointsPane(),
+            "Points": self.points,
             "Weights": self.weights,
             "Errors": ErrorsPane(),
             "Step": StepPane(),
@@ -72,10 +83,13 @@ class MainScreen(Controls):
         self.jobs.autosave_soon()
         if job and not job.is_slow:
             return  # a quick job is shown only once it is done
-        scene = session.scene(self.app.capabilities.ascii)
+        terminal = self.app.capabilities
+        scene = session.scene(Screen(terminal.ascii, shaded=terminal.colours >= 256))
         one_pane = scene.view.zoomed or width < ALL_PANES[0] or height < ALL_PANES[1]
         alone = {f"-{name}": one_pane and name == scene.view.pane for name in self.panes}
-        self.update_classes({"-one-pane": one_pane, "-lesson": session.course is not None, **alone})
+        left_out = _left_out(scene) if session.course and height < ROOM_FOR_LESSON and not one_pane else ""
+        hidden = {f"-no-{name}": name == left_out for name in ("Weights", "Errors")}
+        self.update_classes({"-one-pane": one_pane, "-lesson": session.course is not None, **alone, **hidden})
         self._side.styles.min_width = min(wanted_width(scene), width // 2)
         if self.focused is not self.panes[scene.view.pane]:
             self.set_focus(self.panes[scene.view.pane], scroll_visible=False)
@@ -94,7 +108,7 @@ class MainScreen(Controls):
     def _show_footer(self, one_pane: bool) -> None:
         status, words = self._footer_now(one_pane)
         self._status.display = bool(status)
-        self._status.update([[Phrase(f" {status}", Ink.GOOD)]])
+        self._status.update([[Phrase(f" {status}", Ink.STRONG)]])
         # Where there is no room for all, the last two stay.
         room = self.app.size.width - (STATUS_WIDTH if status else 0)
         while len(words) > 3 and sum(KEY_WIDTHS[key] + len(word) + 3 for key, word in words.items()) > room + 1:
@@ -135,7 +149,18 @@ class MainScreen(Controls):
 
     def action_move(self, by: int) -> None:
         """From a pane with nothing to scroll."""
-        self.weights.action_move(by)
+        view = self.session.view
+        if view.pane == "Points" and view.window.has_moved and abs(by) == 1:
+            self.action_pan(0, -by)
+        else:
+            self.weights.action_move(by)
+
+    def action_magnify(self, factor: float) -> None:
+        self.session.view.move_window(lambda window: window.zoomed(factor, *self.points.zoom_centre()))
+
+    def on_points_pane_zoomed(self, event: PointsPane.Zoomed) -> None:
+        self.session.view.window = self.session.view.window.zoomed(event.factor, event.x, event.y)
+        self.redraw_soon()
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         """Textual has given the focus to the pane that was clicked."""

@@ -7,13 +7,14 @@ from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import numbers, whole_number
 from perceptron_tui.model.words import abridged, rounded
+from perceptron_tui.tui.reports.wording import input_names, weight_names
 from perceptron_tui.tui.screens.form import Field, Form, Texts
 
 
 def weights_dialog(run: Run, unit: int) -> Form[Run]:
-    names = (*run.problem.names, "bias") if run.settings.bias else run.problem.names
+    names = (*weight_names(run), "bias") if run.settings.bias else weight_names(run)
     digits = digits_needed(run)
-    text = ", ".join(rounded(weight, digits) for weight in run.perceptron(run.reported, unit).rows().tolist())
+    text = ", ".join(rounded(weight, digits) for weight in run.perceptrons[unit].rows().tolist())
     about = f"For {abridged(names)}, in the data's own units. A new run starts from them."
 
     def read(texts: Texts) -> Run:
@@ -26,10 +27,10 @@ def weights_dialog(run: Run, unit: int) -> Form[Run]:
 
 def point_dialog(run: Run, cursor: tuple[float, ...]) -> Form[tuple[float, ...]]:
     text = ", ".join(rounded(value, 12) for value in cursor)
-    about = f"{abridged(run.data.inputs)}. The cursor goes there; then o or x adds a point."
+    about = f"{abridged(input_names(run))}. The cursor goes there; then o or x adds a point."
 
     def read(texts: Texts) -> tuple[float, ...]:
-        return _one_each(texts["point"], run.data.inputs)
+        return _one_each(texts["point"], input_names(run))
 
     return Form("Exact coordinates", [Field("point", text, about)], read)
 

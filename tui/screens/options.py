@@ -2,13 +2,22 @@
 
 from typing import Any, NamedTuple
 
+from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.rules import RULES
 from perceptron_tui.model.runs.run import Run
-from perceptron_tui.model.settings import OPTIONS, TEXTBOOK, Settings, other_rules_settings
+from perceptron_tui.model.settings import OPTIONS, SHAPE_SETTINGS, TEXTBOOK, Settings, other_rules_settings
 from perceptron_tui.tui.screens.form import Field, Form, Texts
 
-GROUP_STARTS = {"rate": "Learning", "features": "Weights", "activation": "Conventions", "scale": "Data"}
+GROUP_STARTS = {
+    "rate": "Learning",
+    "features": "Weights",
+    "activation": "Conventions",
+    "scale": "Data",
+    "inputs": "Points",
+}
 """Each group runs from this setting to the next group's."""
+MORE = SHAPE_SETTINGS
+"""These have a dialog of their own, so that the usual one stays short."""
 SUGGESTIONS = {
     "features": ("none", "products", "squares", "squares,products", "sines", "random:200"),
     "init": ("random", "zeros"),
@@ -23,7 +32,9 @@ class Chosen(NamedTuple):
 class OptionsDialog(Form[Chosen]):
     def __init__(self, run: Run) -> None:
         self._run = run
-        super().__init__("Options", [*_fields(run), _textbook_field()], self._chosen)
+        super().__init__(
+            "Options", [*(field for field in _fields(run) if field.name not in MORE), _textbook_field()], self._chosen
+        )
 
     @property
     def _rule(self) -> str:
@@ -45,6 +56,18 @@ class OptionsDialog(Form[Chosen]):
         changes: dict[str, Any] = dict(TEXTBOOK) if texts["textbook"] == "on" else {}
         changes |= {name: text for name, text in texts.items() if name in OPTIONS and text != self.fields[name].text}
         return Chosen(self._run.changed(**changes), changes)
+
+
+def more_options_dialog(run: Run) -> Form[Chosen]:
+    fields = [field for field in _fields(run) if field.name in MORE]
+    if not fields:
+        raise InputError(f"{run.data.name} has no more options")
+
+    def chosen(texts: Texts) -> Chosen:
+        changes = {field.name: texts[field.name] for field in fields if texts[field.name] != field.text}
+        return Chosen(run.changed(**changes), changes)
+
+    return Form("More options", fields, chosen)
 
 
 def _fields(run: Run) -> list[Field]:

@@ -10,7 +10,9 @@ from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 from textual.widgets import Input, LoadingIndicator
 
+from perceptron_tui.tui.terminal.app import TerminalApp
 from perceptron_tui.tui.terminal.screen import FrameScreen
+from perceptron_tui.tui.themes import theme_for
 from perceptron_tui.tui.widgets.key_bar import KeyBar
 
 THEME_NAMES = {"auto": "the terminal's own background", "dark": "dark", "light": "light"}
@@ -36,9 +38,11 @@ class Commands(Provider):
             if about and binding.id not in seen:
                 seen.add(binding.id)
                 yield _line(app.get_key_display(binding), about), partial(app.simulate_key, key)
-        if app.theme in THEME_NAMES:
+        assert isinstance(app, TerminalApp)
+        if app.theme != "basic":
             for name, about in THEME_NAMES.items():
-                yield _line("", f"theme: {about}"), partial(setattr, app, "theme", name)
+                theme = theme_for(name, app.capabilities.colours)
+                yield _line("", f"theme: {about}"), partial(setattr, app, "theme", theme)
 
 
 def _line(key: str, about: str) -> Content:

@@ -14,10 +14,13 @@ from textual.widgets import Static
 from perceptron_tui.model.runs import saved
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.tui import PROGRAM
+from perceptron_tui.tui.charts import errors, figure
+from perceptron_tui.tui.charts.views import VIEWS, Describe
 from perceptron_tui.tui.files import exports, paths, pictures, storage
 from perceptron_tui.tui.screens.dialog import Dialog
 from perceptron_tui.tui.screens.form import Field, Form, Texts
 from perceptron_tui.tui.screens.menu import Item, Menu
+from perceptron_tui.tui.state.scene import Scene
 from perceptron_tui.tui.widgets.fields import TextField
 
 
@@ -27,7 +30,8 @@ class Output:
 
     title: str
     ending: str
-    content: Callable[[], bytes]
+    content: Callable[[Path], bytes]
+    """For a file of that name."""
     help: str = ""
     is_save: bool = False
     is_shown: bool = False
@@ -39,22 +43,33 @@ class Output:
 
 def saved_run(run: Run) -> Output:
     about = f"It holds the data, settings, edits and position. `{PROGRAM} FILE` goes on from here."
-    return Output("Save the run", ".run.json", lambda: saved.dumps(run), about, is_save=True)
+    return Output("Save the run", ".run.json", lambda path: saved.dumps(run), about, is_save=True)
 
 
-def export_menu(run: Run, screen: pictures.Screen) -> Menu[Output]:
+def export_menu(scene: Scene, screen: pictures.Screen, light: bool) -> Menu[Output]:
+    run = scene.run
+
     def item(name: str, about: str, ending: str, text: Callable[[], str]) -> Item[Output]:
-        def content() -> bytes:
+        def content(path: Path) -> bytes:
             return text().encode(errors="surrogateescape")
 
         return Item(name, about, Output(f"Export: {name}", ending, content, about, is_shown=name == "command"))
 
+    def drawn(name: str, about: str, describe: Describe) -> Item[Output]:
+        def content(path: Path) -> bytes:
+            return figure.draw(describe, scene, figure.format_of(str(path)))
+
+        help = f"A name that ends in {figure.ENDINGS}."
+        return Item(name, f"{about}, for slides or a report", Output(f"Export: {name}", f"-{name}.png", content, help))
+
     items = [
         item("history", "each epoch's counts, as CSV", "-history.csv", lambda: exports.history_csv(run)),
         item("weights", "in the data's own units, as CSV", "-weights.csv", lambda: exports.weights_csv(run)),
-        item("svg", "the screen as a picture", ".svg", lambda: pictures.as_svg(screen)),
+        item("svg", "the screen as a picture", ".svg", lambda: pictures.as_svg(screen, light)),
         item("text", "the screen as text", "-screen.txt", lambda: pictures.as_text(screen)),
         item("command", "the command line that repeats this run", ".sh", lambda: exports.command_line(run)),
+        drawn("figure", "the chart in Points", VIEWS.get(scene.view.chart, VIEWS["scatter"])),
+        drawn("errors", "the chart in Errors", errors.describe),
     ]
     return Menu("Export", items, TextField(placeholder="type to narrow the list"))
 
@@ -63,7 +78,7 @@ def file_dialog(run: Run, output: Output, name: str, error: str = "") -> Form[Pa
     def read(texts: Texts) -> Path:
         return storage.destination(paths.unquoted(texts["file"]), run, output.is_save)
 
-    above = output.content().decode(errors="replace").strip() if output.is_shown else ""
+    above = output.content(Path(name)).decode(errors="replace").strip() if output.is_shown else ""
     return Form(output.title, [Field("file", name, output.help, is_path=True)], read, above, error)
 
 

@@ -18,12 +18,13 @@ from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import whole_number
 from perceptron_tui.tui import keys
 from perceptron_tui.tui.charts import histogram
+from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports import trials as report
 from perceptron_tui.tui.screens.dialog import Dialog
 from perceptron_tui.tui.screens.form import Field, Form, Texts
 from perceptron_tui.tui.screens.jobs import TURN
 from perceptron_tui.tui.terminal.app import TerminalApp
-from perceptron_tui.tui.text import Ink, Line, Phrase
+from perceptron_tui.tui.text import Line, Phrase
 from perceptron_tui.tui.widgets.lines import Lines
 from perceptron_tui.tui.widgets.table import Rows, Table
 
@@ -160,7 +161,7 @@ class TrialsDialog(Dialog[Picked], inherit_bindings=False):
             return
         results, ranked, chosen = self.experiment.results, self._slowest_first(), self._chosen
         self._summary.update([self._progress(), *self._figures()])
-        self._histogram.update(histogram.draw(ranked, report.most_updates(results), *self._histogram.size))
+        self._histogram.update(histogram.draw(ranked, report.histogram_end(results), *self._histogram.size))
 
         def row(index: int) -> Line:
             return [Phrase(_trial_text(ranked[index]), Ink.CHOSEN if index == chosen else Ink.PLAIN)]
@@ -172,7 +173,7 @@ class TrialsDialog(Dialog[Picked], inherit_bindings=False):
         now = self.experiment
         about = f"{now.setup.data.name} · seeds from {now.base.seed} · {now.done} of {now.wanted} done"
         if self.running:
-            return [Phrase(f"{about}…", Ink.GOOD)]
+            return [Phrase(f"{about}…", Ink.STRONG)]
         return [Phrase(about, Ink.STRONG), Phrase(f"  {self._status}", Ink.BAD)]
 
     def _figures(self) -> list[Line]:

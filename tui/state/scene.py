@@ -2,18 +2,41 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
-from perceptron_tui.model.learning.counts import Step
+from perceptron_tui.model.analysis.best_line import BestLine
+from perceptron_tui.model.arrays import Flags, Floats, Labels
+from perceptron_tui.model.learning.counts import TOGETHER, Step
 from perceptron_tui.model.learning.linear import Judgement, Linear
 from perceptron_tui.model.runs.run import Run
+from perceptron_tui.tui.colours import CLASS_INKS, Ink
+from perceptron_tui.tui.reports import wording
 from perceptron_tui.tui.state.verdicts import Assessment
 from perceptron_tui.tui.state.view import View
 from perceptron_tui.tui.text import Phrase
 
+LETTERS = "oxszcunaehmrtdbgpqfy"
+"""The classes' marks. A capital is a wrong point."""
 
-@lru_cache(maxsize=2)
-def _judged(run: Run, unit: int | None) -> Judgement:
-    return run.judge(unit)
+
+class Mark(NamedTuple):
+    """How a class is drawn."""
+
+    name: str
+    letter: str
+    ink: Ink
+
+
+class Screen(NamedTuple):
+    """What the terminal can show."""
+
+    ascii: bool = False
+    shaded: bool = True
+
+
+@lru_cache(maxsize=3)
+def _judged(run: Run, unit: int | None, held_out: bool) -> Judgement:
+    return run.judge(unit, held_out=held_out)
 
 
 @lru_cache(maxsize=1)
@@ -25,9 +48,9 @@ def _coming(run: Run) -> Step | None:
 class Scene:
     run: Run
     view: View
-    assessment: Assessment | None
-    message: Phrase
-    ascii: bool
+    assessment: Assessment | None = None
+    message: Phrase = Phrase("")  # noqa: RUF009  a tuple
+    screen: Screen = Screen()  # noqa: RUF009
 
     @property
     def unit(self) -> int:
@@ -36,12 +59,12 @@ class Scene:
     @property
     def wrong(self) -> int:
         """By all the perceptrons together."""
-        return _judged(self.run, None).total
+        return _judged(self.run, None, False).total
 
     @property
     def judged(self) -> Judgement:
         """By the perceptron that is followed."""
-        return _judged(self.run, self.unit if self.run.problem.units > 1 else None)
+        return _judged(self.run, self.unit if self.run.problem.units > 1 else None, False)
 
     @property
     def step(self) -> Step | None:
@@ -56,7 +79,7 @@ class Scene:
     @cached_property
     def answer(self) -> Linear:
         """The perceptron as the rule reports it."""
-        return self.run.perceptron(self.run.reported, self.unit)
+        return self.run.perceptrons[self.unit]
 
     @cached_property
     def working(self) -> Linear | None:
@@ -79,7 +102,72 @@ class Scene:
     def sides(self) -> tuple[str, str]:
         """The names of the negative and the positive class."""
         classes = self.run.data.classes
-        return (classes[0], classes[1]) if len(classes) == 2 else ("rest", classes[self.unit])
+        return (classes[0], classes[1]) if len(classes) == 2 else (f"not {classes[self.unit]}", classes[self.unit])
+
+    @cached_property
+    def input_names(self) -> tuple[str, ...]:
+        return wording.input_names(self.run)
+
+    @cached_property
+    def weight_names(self) -> tuple[str, ...]:
+        return wording.weight_names(self.run)
+
+    # What Points shows
+
+    @property
+    def shows_all_classes(self) -> bool:
+        """Of over two."""
+        return self.run.problem.units > 1 and not self.view.picked
+
+    @property
+    def counted_unit(self) -> int:
+        """Whose counts Errors shows."""
+        return TOGETHER if self.shows_all_classes else self.unit
+
+    @property
+    def in_view(self) -> list[Linear]:
+        return self.run.perceptrons if self.shows_all_classes else [self.answer]
+
+    @property
+    def points_in_view(self) -> tuple[Floats, Floats, Labels]:
+        """Raw, in training units, and their classes."""
+        problem = self.run.problem
+        return (problem.test_raw, *problem.test) if self.view.held_out else (problem.raw, *problem.points)
+
+    @property
+    def judged_in_view(self) -> Judgement:
+        return _judged(self.run, self.unit if self.view.picked else None, self.view.held_out)
+
+    @property
+    def wrong_in_view(self) -> Flags:
+        return self.judged_in_view.wrong
+
+    @cached_property
+    def marks(self) -> tuple[Mark, ...]:
+        """For each class. Of two, the positive one is o. Beside a class that is picked out, the others are grey."""
+        classes, marks = self.run.data.classes, []
+        for label, name in enumerate(classes):
+            place = 1 - label if len(classes) == 2 else label
+            is_other = self.view.picked and label != self.unit
+            ink = Ink.GREY if is_other else CLASS_INKS[place % len(CLASS_INKS)]
+            marks.append(Mark(name, LETTERS[place % len(LETTERS)], ink))
+        return tuple(marks)
+
+    @property
+    def side_inks(self) -> tuple[Ink, Ink]:
+        """Of the followed perceptron's negative and positive side."""
+        if len(self.marks) == 2:
+            return self.marks[0].ink, self.marks[1].ink
+        return Ink.GREY, self.marks[self.unit].ink
+
+    @property
+    def region_inks(self) -> tuple[Ink, ...]:
+        return tuple(mark.ink for mark in self.marks) if self.shows_all_classes else self.side_inks
+
+    @property
+    def best(self) -> BestLine | None:
+        """The best line, if it is wanted and has been found."""
+        return self.assessment.best if self.assessment and self.view.best_line and not self.shows_all_classes else None
 
     @property
     def pinned(self) -> Run | None:

@@ -9,16 +9,17 @@ from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.lessons.built_in import LESSONS
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.runs.timeline import Timeline
+from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.files.autosave import Autosave
 from perceptron_tui.tui.files.loading import OpenQuestion
 from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.reports import wording
 from perceptron_tui.tui.state.course import Course
 from perceptron_tui.tui.state.player import Player, is_time_to_rest
-from perceptron_tui.tui.state.scene import Scene
+from perceptron_tui.tui.state.scene import Scene, Screen
 from perceptron_tui.tui.state.verdicts import Verdicts
 from perceptron_tui.tui.state.view import View
-from perceptron_tui.tui.text import Ink, Phrase
+from perceptron_tui.tui.text import Phrase
 
 
 class Session:
@@ -44,11 +45,11 @@ class Session:
         """The user's, even while a lesson has the screen."""
         return self.course.own.now if self.course else self.run
 
-    def scene(self, ascii: bool) -> Scene:
+    def scene(self, screen: Screen) -> Scene:
         run, message = self.run, self.message
         if not message.text and run.diverging:
             message = Phrase(wording.divergence(run), Ink.BAD)
-        return Scene(run, replace(self.view), self.verdicts.known(run, self.view.unit), message, ascii)
+        return Scene(run, replace(self.view), self.verdicts.known(run, self.view.unit), message, screen)
 
     def tell(self, text: str, ink: Ink = Ink.FOCUS) -> None:
         self.message = Phrase(text, ink)

@@ -1,8 +1,10 @@
 """How the run is being looked at. Nothing here changes it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from perceptron_tui.model.runs.run import Run
+from perceptron_tui.tui.state.window import Window
 
 PANES = ("Points", "Weights", "Errors", "Step")
 
@@ -16,6 +18,13 @@ class View:
     axes: tuple[int, int] = (0, 1)
     unit: int = 0
     """The perceptron that the panes follow."""
+    picked: bool = False
+    """Of over two classes, Points shows that one against the rest."""
+    held_out: bool = False
+    """Points shows the held-out rows."""
+    best_line: bool = False
+    window: Window = field(default_factory=Window)
+    epochs_window: Window = field(default_factory=Window)
     cursor: tuple[float, ...] | None = None
     """A raw row."""
     pinned: Run | None = None
@@ -29,8 +38,12 @@ class View:
     def follow(self, run: Run, before: Run | None) -> None:
         """Start afresh for data of another shape."""
         if not before or (before.data.inputs, before.data.classes) != (run.data.inputs, run.data.classes):
-            self.chart = "distance" if len(run.data.inputs) > 2 else "scatter"
-            self.axes, self.unit, self.cursor = _first_axes(run), 0, None
+            self.chart, self.axes = _first_chart(run), _first_axes(run)
+            self.unit, self.picked, self.cursor = 0, False, None
+        if not before or before.data.name != run.data.name or before.data.inputs != run.data.inputs:
+            self.window = self.epochs_window = Window()
+        if not len(run.problem.test_y):
+            self.held_out = False
         if self.chart not in _charts(run):
             self.chart = "scatter"
 
@@ -44,7 +57,13 @@ class View:
     def next_chart(self, run: Run) -> None:
         charts = _charts(run)
         self.chart = charts[(charts.index(self.chart) + 1) % len(charts)]
-        self.pane, self.cursor = "Points", None
+        self.pane, self.cursor, self.window = "Points", None, Window()
+
+    def next_class(self, count: int) -> None:
+        """Each in turn, and then all together."""
+        if self.picked:
+            self.unit = (self.unit + 1) % count
+        self.picked = not self.picked or self.unit > 0
 
     def next_input(self, axis: int, count: int) -> None:
         """Along axis 0, across, or 1, up. Where it meets the other axis's input, it swaps with it or passes it."""
@@ -55,12 +74,21 @@ class View:
                 axes[1 - axis] = self.axes[axis]
             else:
                 axes[axis] = (axes[axis] + 1) % count
-        self.axes = axes[0], axes[1]
-        if self.chart == "confusion" or (self.chart == "distance" and axis == 0):
+        self.axes, self.window = (axes[0], axes[1]), Window()
+        if self.chart not in ("scatter", "distance", "path") or (self.chart == "distance" and axis == 0):
             self.chart = "scatter"
 
+    def move_window(self, move: Callable[[Window], Window]) -> None:
+        """That of Errors, if it has the keys; or else that of Points."""
+        if self.pane == "Errors":
+            self.epochs_window = move(self.epochs_window).kept_inside()
+        else:
+            self.window = move(self.window)
+
     def put_cursor(self, point: tuple[float, ...] | None) -> None:
-        self.cursor, self.chart, self.pane = point, "scatter", "Points"
+        if self.chart != "scatter":
+            self.window = Window()
+        self.cursor, self.chart, self.pane, self.held_out = point, "scatter", "Points", False
 
 
 def middle_of(run: Run) -> tuple[float, ...]:
@@ -71,9 +99,17 @@ def middle_of(run: Run) -> tuple[float, ...]:
 
 def _charts(run: Run) -> list[str]:
     charts = ["scatter", "distance", "path"]
+    if run.data.image_side:
+        charts.append("pixels")
     if len(run.problem.test_y):
         charts.append("confusion")
     return charts
+
+
+def _first_chart(run: Run) -> str:
+    if run.data.image_side and "pixel" in run.data.inputs[0].lower():
+        return "pixels"
+    return "distance" if len(run.data.inputs) > 2 else "scatter"
 
 
 def _first_axes(run: Run) -> tuple[int, int]:

@@ -11,13 +11,14 @@ from perceptron_tui.tui import PROGRAM
 
 WITHOUT_COLOUR = re.compile(r"vt\d")
 WITHOUT_BRAILLE = re.compile(r"linux|vt\d|ansi|cons|sun")
-WITH_256_COLOURS = re.compile("256|direct|kitty|alacritty|ghostty|foot")
+WITH_256_COLOURS = re.compile("256|kitty|alacritty|ghostty|foot")
+TRUE_COLOUR = 2**24
 
 
 @dataclass(frozen=True)
 class Capabilities:
-    colours: int = 256
-    """256, 16 or 0."""
+    colours: int = TRUE_COLOUR
+    """TRUE_COLOUR, 256, 16 or 0."""
     ascii: bool = False
 
 
@@ -54,6 +55,8 @@ def detect(ascii: bool) -> Capabilities:
     term, windows = os.environ.get("TERM", ""), sys.platform == "win32"
     if os.environ.get("NO_COLOR") or WITHOUT_COLOUR.match(term):
         colours = 0
+    elif os.environ.get("COLORTERM") in ("truecolor", "24bit") or term.endswith("direct"):
+        colours = TRUE_COLOUR
     elif windows or os.environ.get("COLORTERM") or WITH_256_COLOURS.search(term):
         colours = 256
     else:

@@ -18,16 +18,21 @@ from perceptron_tui.tui.terminal.capabilities import Capabilities
 
 ASCII_FOR = {
     "-": "─━−",
-    "|": "│▸▌▐",
+    "|": "│",
     "+": "╭╮╰╯┌┐└┘├┤┬┴┼±",
     "*": "×•",
-    ">": "→",
-    "<": "←≤",
-    "^": "↑▲",
-    "v": "↓▼",
+    ">": "→▸",
+    "<": "←≤◂",
+    "^": "↑▲▴",
+    "v": "↓▼▾",
     "~": "…≈",
-    "#": "█▅▆▇",
-    "=": "▃▄",
+    "#": "█▅▆▇■",
+    "/": "╱↗↙",
+    "\\": "╲↖↘",
+    ".": "░",
+    ":": "▒",
+    "%": "▓",
+    "=": "▃▄▖▗",
     "_": "▁▂",
     "e": "ö",
     "E": "Ö",
@@ -37,13 +42,19 @@ ASCII_FOR = {
 }
 STAND_INS = {character: plain for plain, characters in ASCII_FOR.items() for character in characters} | {"·": "|"}
 ATTRIBUTES = {"bold": "1", "dim": "2", "italic": "3", "underline": "4", "reverse": "7", "strike": "9"}
+ATTRIBUTE_OFF = {"1": "22", "2": "22", "3": "23", "4": "24", "7": "27", "9": "29"}
 RESET = "\x1b[0m"
+DEFAULT_FOREGROUND, DEFAULT_BACKGROUND = "39", "49"
+SHOW_ON_SPACE = {"4", "7", "9"}
 
 
 class Pen(NamedTuple):
-    code: str
-    """The escape code that starts a style, whatever came before."""
-    paper: str
+    """A style, as the numbers of its escape code."""
+
+    attributes: tuple[str, ...] = ()
+    foreground: str = DEFAULT_FOREGROUND
+    background: str = DEFAULT_BACKGROUND
+    paper: str = ""
     """As much of that as shows on a space."""
 
 
@@ -54,7 +65,7 @@ class Row(NamedTuple):
     pens: list[Pen]
 
 
-PLAIN, UNKNOWN = Pen(RESET, ""), Pen("", "unknown")
+PLAIN, UNKNOWN = Pen(), Pen(("unknown",), paper="unknown")
 
 
 class CellDiff:
@@ -106,8 +117,8 @@ class CellDiff:
                 elif x > cursor:
                     out.append(f"\x1b[{x - cursor}C")
                 if pen != held and (character != " " or pen.paper != held.paper):
+                    out.append(_change(held, pen))
                     held = pen
-                    out.append(pen.code)
                 out.append(character)
                 cursor = x + 2 if new.characters[x + 1 : x + 2] == [""] else x + 1
             self._shown[y] = Row(new.characters.copy(), new.pens.copy())
@@ -152,14 +163,34 @@ def _pen(style: Style | None, colours: int) -> Pen:
     painted = style.bgcolor if style.bgcolor and not style.bgcolor.is_default else None
     if painted and colours < 256:  # there the terminal's background stays, and reverse video marks what was painted
         style, painted = style + Style(reverse=not style.reverse), None
-    codes = [code for name, code in ATTRIBUTES.items() if getattr(style, name)]
-    system = ColorSystem.EIGHT_BIT if colours == 256 else ColorSystem.STANDARD
+    attributes = tuple(code for name, code in ATTRIBUTES.items() if getattr(style, name))
+    foreground, background = DEFAULT_FOREGROUND, DEFAULT_BACKGROUND
     if colours and style.color and not style.color.is_default:
-        codes += style.color.downgrade(system).get_ansi_codes()
-    background = painted.downgrade(system).get_ansi_codes(foreground=False) if painted else ()
-    code = f"\x1b[{';'.join(['0', *codes, *background])}m"
-    shows_on_space = style.reverse or style.underline or style.strike
-    return _shared(Pen(code, code if shows_on_space else ";".join(background)))
+        system = ColorSystem.EIGHT_BIT if colours >= 256 else ColorSystem.STANDARD
+        foreground = ";".join(style.color.downgrade(system).get_ansi_codes())
+    if painted:  # only shades need true colour, whose codes are longer
+        nearest = painted.downgrade(ColorSystem.EIGHT_BIT)
+        is_enough = colours == 256 or nearest.get_truecolor() == painted.get_truecolor()
+        background = ";".join((nearest if is_enough else painted).get_ansi_codes(foreground=False))
+    paper = background if painted else ""
+    if SHOW_ON_SPACE.intersection(attributes):
+        paper = ";".join([*attributes, foreground, background])
+    return _shared(Pen(attributes, foreground, background, paper))
+
+
+@lru_cache(maxsize=4096)
+def _change(old: Pen, new: Pen) -> str:
+    """The shorter escape code from one pen to another: what differs, or all of it from a clean start."""
+
+    def differences(start: Pen) -> list[str]:
+        codes = [ATTRIBUTE_OFF[code] for code in start.attributes if code not in new.attributes]
+        codes += [code for code in new.attributes if code not in start.attributes or "22" in codes]
+        return codes + [colour for colour, was in zip(new[1:3], start[1:3], strict=True) if colour != was]
+
+    ways = [["0", *differences(PLAIN)]]
+    if old is not UNKNOWN:
+        ways.append(differences(old))
+    return f"\x1b[{min(map(';'.join, ways), key=len)}m"
 
 
 @cache

@@ -1,6 +1,7 @@
 """The Errors pane: each epoch's counts, as a chart and as exact numbers."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -9,15 +10,26 @@ from textual.message import Message
 
 from perceptron_tui.model.words import rounded
 from perceptron_tui.tui import keys
-from perceptron_tui.tui.charts import errors
+from perceptron_tui.tui.charts import drawing, errors
 from perceptron_tui.tui.charts.errors import LOSS, TEST, UPDATES, WRONG
+from perceptron_tui.tui.charts.picture import Picture
+from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.scene import Scene
-from perceptron_tui.tui.text import Ink, Line, Phrase, hint
+from perceptron_tui.tui.text import Line, Phrase, hint, wrap
 from perceptron_tui.tui.widgets.lines import Lines
-from perceptron_tui.tui.widgets.pane import Pane
+from perceptron_tui.tui.widgets.pane import BORDER_ROOM, Pane, spaced
 from perceptron_tui.tui.widgets.table import Rows, Table
 
 SIDE_BY_SIDE = 100
+ROOM_FOR_BOTH = 7
+WELCOME = "A perceptron moves its line until each class is on its own side."
+HOW = (
+    "It takes a point, multiplies each input by its weight, and adds up the products.",
+    "The sign of that sum is its guess.",
+    "After a wrong guess it moves each weight by rate × error × input.",
+    "One pass over all the points is an epoch. This pane will chart how many are wrong after each.",
+)
+FIRST_KEYS = {"t": "trains one epoch", "L": "lessons, from zero", "e": "explains the screen"}
 
 
 class ErrorsPane(Pane):
@@ -45,11 +57,17 @@ class ErrorsPane(Pane):
 
     def draw(self, scene: Scene) -> None:
         self.set_class(self.size.width >= SIDE_BY_SIDE, "-side-by-side")
-        picture = errors.draw(scene, *self.chart.size)
+        self.set_class(not scene.run.history.epochs or self.size.height < ROOM_FOR_BOTH, "-chart-alone")
+        width, height = self.chart.size
+        if scene.run.history.epochs or scene.pinned:
+            picture = drawing.draw(errors.describe(scene, drawing.room_in(width, height)), width, height, scene.screen)
+        else:
+            picture = Picture(_welcome(width, height))
         self.chart.update(picture.lines)
         self.table.set_rows(_rows(scene, self.chosen, self.table.size.width))
         self._centre(scene)
-        self.label(picture.heading, picture.legend if self.chosen is None else [hint("Enter goes there", "enter")])
+        legend = picture.legend if self.chosen is None else [hint("Enter goes there", "enter")]
+        self.label([*spaced(legend, self.outer_size.width - BORDER_ROOM)[1], *picture.heading], legend)
 
     def _centre(self, scene: Scene) -> None:
         """On the epoch that matters; but the table stays where the mouse has put it, until that changes."""
@@ -79,6 +97,21 @@ class ErrorsPane(Pane):
         self.post_message(self.EpochChosen(event.index))
 
 
+def _welcome(width: int, height: int) -> list[Line]:
+    """Until there is something to chart."""
+    lines = [[hint(f" {key} ", key), hint(words, key, Ink.PLAIN)] for key, words in FIRST_KEYS.items()]
+    about = [[Phrase(f" {text}")] for text in wrap(WELCOME, width - 2)]
+    how: list[Line] = []
+    for number, part in enumerate(HOW, 1):
+        for label, text in zip_longest([str(number)], wrap(part, width - 5), fillvalue=" "):
+            how.append([Phrase(f" {label}  ", Ink.STRONG), Phrase(text)])
+    if len(about) + len(how) + 2 + len(lines) <= height:
+        about = [*about, [], *how]
+    if len(about) + 1 + len(lines) <= height:
+        lines = [*about, [], *lines]
+    return [*([] for _ in range((height - len(lines)) // 2)), *lines]
+
+
 def _rows(scene: Scene, chosen: int | None, width: int) -> Rows:
     """A row for the start, and one for each epoch."""
     run, log = scene.run, scene.run.history.counts
@@ -93,7 +126,7 @@ def _rows(scene: Scene, chosen: int | None, width: int) -> Rows:
     def row(epoch: int) -> Line:
         cells = ["start"]
         if epoch:
-            values = [series.values(log, scene.unit)[epoch - 1] for series in shown]
+            values = [series.values(log, scene.counted_unit)[epoch - 1] for series in shown]
             cells = [rounded(v, 4) if series == LOSS else f"{v:.0f}" for series, v in zip(shown, values, strict=True)]
         text = "▸" if epoch == run.epoch < log.length else " "
         text += str(epoch).rjust(epoch_room)

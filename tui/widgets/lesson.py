@@ -3,8 +3,9 @@
 from textual.content import Content
 from textual.widgets import Static
 
+from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.course import Course
-from perceptron_tui.tui.text import Ink, Phrase, hint
+from perceptron_tui.tui.text import Phrase, hint
 from perceptron_tui.tui.widgets.lines import content_of
 from perceptron_tui.tui.widgets.pane import GAP
 
@@ -21,9 +22,9 @@ class LessonBox(Static):
             part = f"part {course.stage + 1} of {len(course.lesson.tasks)}"
             caption = [Phrase(part, Ink.FAINT), GAP, hint("lost? L starts it again", "L", Ink.FAINT)]
         elif course.is_last:
-            caption = [Phrase("done", Ink.GOOD), GAP, hint("Esc leaves", "escape")]
+            caption = [Phrase("done", Ink.STRONG), GAP, hint("Esc leaves", "escape")]
         else:
-            caption = [Phrase("done", Ink.GOOD), GAP, hint("N next lesson", "N")]
+            caption = [Phrase("done", Ink.STRONG), GAP, hint("N next lesson", "N")]
         self.update(Content(course.text))
         self.set_class(course.done, "-done")
         self.border_title = Content(f"Lesson {course.number}: {course.lesson.title}")

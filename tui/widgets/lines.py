@@ -10,22 +10,23 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from perceptron_tui.tui.text import Ink, Line
+from perceptron_tui.tui.colours import Ink
+from perceptron_tui.tui.text import Line
 from perceptron_tui.tui.themes import style_of
 
 
 @cache
-def _rich_style(theme: str, ink: Ink, action: str = "") -> Style:
-    return style_of(theme, ink, action).rich_style
+def _rich_style(theme: str, ink: Ink, action: str = "", shade: int = 0) -> Style:
+    return style_of(theme, ink, action, shade).rich_style
 
 
 def strip_of(line: Line, theme: str, width: int) -> Strip:
-    segments = [Segment(text, _rich_style(theme, ink, action)) for text, ink, action in line if text]
+    segments = [Segment(text, _rich_style(theme, ink, action, shade)) for text, ink, action, shade, _ in line if text]
     return Strip(segments).adjust_cell_length(width, _rich_style(theme, Ink.PLAIN))
 
 
 def content_of(line: Line, theme: str) -> Content:
-    return Content.assemble(*((text, style_of(theme, ink, action)) for text, ink, action in line))
+    return Content.assemble(*((phrase.text, style_of(theme, phrase.ink, phrase.action)) for phrase in line))
 
 
 class Lines(Widget):

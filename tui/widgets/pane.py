@@ -2,8 +2,9 @@
 
 from textual.widget import Widget
 
+from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.scene import Scene
-from perceptron_tui.tui.text import Ink, Line, Phrase, fit, length, width
+from perceptron_tui.tui.text import Line, Phrase, fit, length
 from perceptron_tui.tui.widgets.lines import content_of
 
 BORDER_ROOM = 6
@@ -51,9 +52,15 @@ def spaced(phrases: Line, room: int) -> tuple[Line, Line]:
     """As many as fit, with gaps between, and those left over. The first is cut short if it must be."""
     if not phrases or room < 3:
         return [], phrases
-    line = [phrases[0]._replace(text=fit(phrases[0].text, room))]
-    for count, phrase in enumerate(phrases[1:], 1):
-        if length([*line, GAP]) + width(phrase.text) > room:
-            return line, phrases[count:]
-        line += [GAP, phrase]
-    return line, []
+    line: Line = []
+    placed = 0
+    for count, phrase in enumerate(phrases, 1):
+        if phrase.glued:
+            continue
+        entry = [GAP, *phrases[placed:count]] if line else phrases[placed:count]
+        if length([*line, *entry]) > room:
+            break
+        line, placed = [*line, *entry], count
+    if not line:
+        return [phrases[0]._replace(text=fit(phrases[0].text, room))], phrases[1:]
+    return line, phrases[placed:]

@@ -2,19 +2,22 @@
 
 from textual.geometry import Size
 
-from perceptron_tui.tui.charts.crowd import MOST_WITNESSES
-from perceptron_tui.tui.reports.wording import advice_words, verdict_words
+from perceptron_tui.model.words import rounded
+from perceptron_tui.tui.charts.scatter import MOST_RINGED
+from perceptron_tui.tui.colours import Ink
+from perceptron_tui.tui.reports.wording import advice_words, bound_words, verdict_words
 from perceptron_tui.tui.state.scene import Scene
-from perceptron_tui.tui.text import Ink, Line, Phrase, as_many_as_fit, wrap
+from perceptron_tui.tui.state.verdicts import Assessment
+from perceptron_tui.tui.text import Line, Phrase, as_many_as_fit, wrap
 from perceptron_tui.tui.widgets.lines import Lines
 from perceptron_tui.tui.widgets.pane import BORDER_ROOM, Pane
 from perceptron_tui.tui.widgets.top_row import settings_line
 from perceptron_tui.tui.working import step
 
 PROOF = "proof: [ ]"
-VERDICT_INKS = {True: Ink.GOOD, False: Ink.BAD, None: Ink.FAINT}
+VERDICT_INKS = {True: Ink.PLAIN, False: Ink.BAD, None: Ink.FAINT}
 TALL, VERY_TALL = 36, 48
-"""Rows of the screen from which there is room for the neuron, and for more of its inputs."""
+"""Rows of the screen from which there is room for the neuron, and for a large one."""
 
 
 class StepPane(Pane, Lines):
@@ -37,8 +40,10 @@ class StepPane(Pane, Lines):
         # A message covers the line after the sum, unless it needs more.
         lines = step.draw(scene, width, min(height, rows + 1))[:rows]
         self.update([*lines, *([] for _ in range(rows - len(lines))), *message])
-        left_over = " · ".join(settings_line(scene, self.screen.size.width)[1])
+        left_over = " · ".join(part for part in settings_line(scene, self.screen.size.width)[1] if part != "scaled")
         heading = [Phrase(left_over, Ink.FAINT)] if left_over else []
+        if scene.run.settings.scale != "none":
+            heading.append(Phrase("in scaled units", Ink.FAINT))
         self.label(heading, _verdict(scene, self.outer_size.width - BORDER_ROOM))
 
 
@@ -49,11 +54,24 @@ def message_lines(scene: Scene, screen: Size) -> list[Line]:
 
 def _height(scene: Scene, screen: Size) -> int:
     rows = 3 if scene.working else 2
-    if screen.height >= TALL:
+    if screen.height >= VERY_TALL:
+        rows += 8 if len(scene.run.problem.names) <= 2 else 10
+    elif screen.height >= TALL:
         rows += step.NEURON_ROWS
-    if screen.height >= VERY_TALL and len(scene.run.problem.names) > 2:
-        rows += 2
     return max(rows, 1 + len(message_lines(scene, screen)))
+
+
+def _margins(scene: Scene, assessment: Assessment, room: int) -> Line:
+    """The distance that can be seen, and then the one that the bound is made from, if that is another."""
+    settings, words = scene.run.settings, bound_words(scene.run, scene.unit, assessment.verdict)
+    if assessment.best:
+        is_plain = len(scene.weight_names) <= 2 and settings.scale == "none"
+        seen = f"margin {rounded(assessment.best.margin)} {'in the picture' if is_plain else 'as a distance'}"
+        words = [seen, *words[1:]]
+        if settings.bias and assessment.verdict.margin and assessment.verdict.bound:
+            other = f"{rounded(assessment.verdict.margin)} in the bound of {rounded(assessment.verdict.bound)} updates"
+            words = [seen, other, "the bound counts the bias as an input"]
+    return [Phrase(as_many_as_fit(words, room)[0])]
 
 
 def _verdict(scene: Scene, room: int) -> Line:
@@ -67,7 +85,11 @@ def _verdict(scene: Scene, room: int) -> Line:
         if assessment.advice:
             more.append(advice_words(run.settings, assessment.advice))
         count = len(verdict.witnesses)
-        more.append(PROOF if count <= MOST_WITNESSES else f"{count} points prove it")
+        more.append(PROOF if count <= MOST_RINGED else f"{count} points prove it")
+    elif scene.view.best_line and not scene.shows_all_classes:
+        return _margins(scene, assessment, room)
+    elif verdict.bound and run.rule.keeps_bound and run.settings.init == "zeros":
+        more.append(f"from zero, in at most {rounded(verdict.bound)} updates")
     words = [*verdict_words(run, scene.unit, verdict), *more]
     if as_many_as_fit(words, room)[1] not in ([], [PROOF]):
         words = [*verdict_words(run, scene.unit, verdict, terse=True), *more]

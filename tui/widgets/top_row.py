@@ -1,8 +1,9 @@
 """The top row: the data and the settings on the left, and how training stands on the right."""
 
+from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports.wording import unusual
 from perceptron_tui.tui.state.scene import Scene
-from perceptron_tui.tui.text import Ink, Line, Phrase, as_many_as_fit, fit, length, padded
+from perceptron_tui.tui.text import Line, Phrase, as_many_as_fit, fit, length, padded
 from perceptron_tui.tui.widgets.lines import Lines
 
 
@@ -17,7 +18,7 @@ def _counts(scene: Scene) -> Line:
     run = scene.run
     line = [Phrase(f"epoch {run.epoch} · {scene.wrong} of {len(run.problem.y)} wrong", Ink.STRONG)]
     if run.converged:
-        line += [Phrase(" · ", Ink.STRONG), Phrase("converged", Ink.GOOD)]
+        line += [Phrase(" · ", Ink.STRONG), Phrase("converged", Ink.STRONG)]
     return line
 
 

@@ -1,5 +1,6 @@
 """The Weights pane: a row for each input, and the line's equation."""
 
+import math
 from typing import ClassVar
 
 import numpy as np
@@ -8,13 +9,14 @@ from textual.binding import BindingType
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.words import rounded, signed
 from perceptron_tui.tui import keys
+from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.scene import Scene
-from perceptron_tui.tui.text import Ink, Line, Phrase, fit, fit_name, hint, padded, width
+from perceptron_tui.tui.text import Line, Phrase, fit, fit_name, hint, padded, width
 from perceptron_tui.tui.widgets.pane import Pane
 from perceptron_tui.tui.widgets.table import Rows, Table
 
 COLUMN = 8
-BAR = 4
+BAR = 5
 
 
 class WeightsPane(Table, Pane, can_focus=True, inherit_bindings=False):
@@ -44,24 +46,24 @@ class WeightsPane(Table, Pane, can_focus=True, inherit_bindings=False):
         heading, caption = [], []
         if run.problem.units > 1:
             name = fit(scene.sides[1], max(self.outer_size.width - 32, 6))
-            heading = [hint(f"class {name} · C next", "C", Ink.POSITIVE)]
+            heading = [hint(f"class {name} · C", "C", scene.side_inks[1])]
         if len(seen) < self.rows.count:
             caption = [Phrase(f"{seen.start + 1}-{seen.stop} of {self.rows.count}"), Phrase("↑ ↓ scroll", Ink.FAINT)]
         elif len(run.problem.names) <= 2 and not run.settings.features:
-            names = run.data.inputs
-            caption = [Phrase(equation(names, *scene.answer.line(0, len(names) - 1, run.problem.mean)), Ink.LEARNED)]
+            names = scene.input_names
+            caption = [Phrase(equation(names, *scene.answer.line(0, len(names) - 1, run.problem.mean)), Ink.STRONG)]
         self.label(heading, caption)
 
 
 def wanted_width(scene: Scene) -> int:
     """With its border. The more columns there are, the less is left for names and bars."""
     columns = 2 + (scene.working is not None) + (scene.run.settings.scale != "none")
-    name_room, bar_room = {2: (12, BAR + 2), 3: (12, 3), 4: (8, 0)}[columns]
+    name_room, bar_room = {2: (12, BAR + 1), 3: (12, BAR + 1), 4: (8, 0)}[columns]
     return 3 + _name_room(scene, name_room) + COLUMN * columns + bar_room
 
 
 def _name_room(scene: Scene, most: int) -> int:
-    return min(max(5, *map(width, scene.run.problem.names[:200])), most)
+    return min(max(5, *map(width, scene.weight_names[:200])), most)
 
 
 def _columns(scene: Scene) -> dict[str, Floats]:
@@ -76,24 +78,32 @@ def _columns(scene: Scene) -> dict[str, Floats]:
 
 
 def _rows(scene: Scene, room: int) -> Rows:
-    names, sizes = (*scene.run.problem.names, "bias"), scene.answer.rows(scaled=True)
+    names, sizes = (*scene.weight_names, "bias"), scene.answer.rows(scaled=True)
     fitting = max((room - 1 - _name_room(scene, 8)) // COLUMN, 1)
     columns = dict(list(_columns(scene).items())[:fitting])
     name_room = _name_room(scene, max(room - COLUMN * len(columns) - 4, 5))
-    bar_room = max(room - 2 - name_room - COLUMN * len(columns), 0)
-    if bar_room > BAR:
-        bar_room -= 1
+    bar_room = min(room - 2 - name_room - COLUMN * len(columns), 25)
     largest = float(np.abs(sizes).max()) or 1.0
 
     def row(index: int) -> Line:
         line = [Phrase(" " + padded(fit_name(names[index], name_room), name_room))]
         for head, values in columns.items():
             line.append(Phrase(signed(values[index]).rjust(COLUMN), Ink.FAINT if head == "change" else Ink.PLAIN))
-        cells, half = divmod(round(2 * bar_room * abs(sizes[index]) / largest), 2)
-        return [*line, Phrase(" " + "█" * cells + "▌" * half, Ink.POSITIVE if sizes[index] > 0 else Ink.NEGATIVE)]
+        return [*line, *_bar(sizes[index] / largest, bar_room, scene.side_inks)]
 
     heading = " " + "input".ljust(name_room) + "".join(head.rjust(COLUMN) for head in columns)
     return Rows(len(sizes), row, [Phrase(heading, Ink.FAINT)])
+
+
+def _bar(share: float, room: int, inks: tuple[Ink, Ink]) -> Line:
+    """To the left of its axis if it is negative, and to the right if positive."""
+    reach = (room - 1) // 2
+    if reach < 1:
+        return []
+    cells, half = divmod(math.ceil(2 * reach * abs(share) - 0.05), 2)
+    left = "▗" * half + "▄" * cells if share < 0 else ""
+    right = "▄" * cells + "▖" * half if share > 0 else ""
+    return [Phrase(left.rjust(reach + 1), inks[0]), Phrase("│", Ink.FAINT), Phrase(right, inks[1])]
 
 
 def equation(names: tuple[str, ...], a: float, b: float, c: float) -> str:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.learning.neuron import fires, output
+from perceptron_tui.model.learning.neuron import fires, is_wrong, output
+from perceptron_tui.model.learning.rules import StepNumbers
 from perceptron_tui.model.words import rounded
 from perceptron_tui.tui.state.scene import Scene
+from perceptron_tui.tui.text import fit
 
 
 @dataclass(frozen=True)
@@ -50,12 +52,24 @@ def case_of(scene: Scene) -> Case | None:
     )
 
 
-def output_text(scene: Scene, positive: bool) -> str:
-    """+1 and -1; or 1 and 0."""
-    knobs = scene.run.method.knobs
-    value = output(positive, knobs)
-    return f"{value:+}" if knobs.negative_target else str(value)
+def class_name(scene: Scene, positive: bool) -> str:
+    """As the data calls it."""
+    return fit(scene.sides[positive], 16)
 
 
 def guess_text(scene: Scene, case: Case) -> str:
-    return output_text(scene, fires(case.total, scene.run.method.knobs))
+    knobs = scene.run.method.knobs
+    if case.total == 0 and knobs.tie_is_mistake and case.positive is not None:
+        return "a tie"
+    return f"guess {class_name(scene, fires(case.total, knobs))}"
+
+
+def is_wrong_guess(scene: Scene, case: Case) -> bool:
+    return case.positive is not None and is_wrong(case.total, case.positive, scene.run.method.knobs)
+
+
+def why_words(scene: Scene, case: Case, total: str) -> str:
+    """The rule's own account of the error."""
+    knobs = scene.run.method.knobs
+    target = output(bool(case.positive), knobs)
+    return scene.run.rule.explain(StepNumbers(float(total), target, case.error, knobs.margin))

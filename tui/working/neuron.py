@@ -1,15 +1,18 @@
-"""A step drawn as the neuron: inputs, weighted links, sum, activation and output."""
+"""A step drawn as the neuron: inputs, weighted links, sum, activation and output; and beside it, each update."""
 
 from typing import NamedTuple
 
+from perceptron_tui.model.learning.neuron import output
 from perceptron_tui.model.words import rounded
+from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.scene import Scene
-from perceptron_tui.tui.text import Ink, Line, Phrase, fit_name, length, padded, width
-from perceptron_tui.tui.working.arithmetic import Sum, digits_to_show
-from perceptron_tui.tui.working.case import Case, guess_text
+from perceptron_tui.tui.text import Line, Phrase, fit_name, length, padded, width
+from perceptron_tui.tui.working.arithmetic import Sum, digits_to_show, factor
+from perceptron_tui.tui.working.case import Case, class_name, guess_text, why_words
 
-OUTPUT_ROOM = 33
-UPDATE_HEADING = "weight + rate×error×input"
+OUTPUT_ROOM = 44
+UPDATE_HEADING = "new weight = weight + rate×error×input"
+BOX_ROWS = 3
 
 
 class Link(NamedTuple):
@@ -19,76 +22,133 @@ class Link(NamedTuple):
     product: str
 
 
-def draw(scene: Scene, case: Case, written: Sum, room: int) -> list[Line]:
-    """A line of headings, and one for each term."""
-    names = (*scene.run.problem.names, "bias")
-    links = [Link(fit_name(names[i], 12), x, w, rounded(float(x) * float(w), 4)) for i, x, w in written.terms]
+def draw(scene: Scene, case: Case, written: Sum, room: int, height: int) -> list[Line]:
+    """A line of headings, and one for each term. With rows to spare they are spaced out, and the error is explained."""
+    below = _error_lines(scene, case, written) if height >= min(len(case.inputs), 6) + 4 else []
+    rows = height - 1 - len(below)
+    written = written.folded(rows)
+    links = _links(scene, written)
+    spacing = 2 if 2 * len(links) - 1 <= rows else 1
+    heading, *body = _inputs_to_products(scene, links, spacing)
+
+    middle, left = (len(body) - 1) // 2, length(body[0])
+    for line, joint in zip(body, _joints(len(body), spacing), strict=True):
+        line.append(Phrase(joint, Ink.FAINT))
+    output_lines = _output(scene, case, written, boxed=len(body) >= BOX_ROWS)
+    for line, more in zip(body[middle - len(output_lines) // 2 :], output_lines, strict=False):
+        line += more
+
+    updates = _updates(scene, case, written)
+    updates_at = max(left + OUTPUT_ROOM, length(body[middle]) + 2)
+    if updates and updates_at + max(len(update.text) for update in updates) > room:
+        updates_at = length(body[middle]) + 2
+    if updates and updates_at + max(len(update.text) for update in updates) <= room:
+        for line, update in zip([heading, *body[::spacing]], updates, strict=False):
+            line += [Phrase(" " * (updates_at - length(line))), update]
+    return [heading, *body, *([] for _ in range(rows - len(body))), *below]
+
+
+def _links(scene: Scene, written: Sum) -> list[Link]:
+    names = (*scene.weight_names, "bias")
+    links = [
+        Link(fit_name(names[term.place], 14), term.input, term.weight, rounded(term.product, written.digits + 1))
+        for term in written.terms
+    ]
     if written.left_out:
         links.append(Link(f"{written.left_out} more", "", "", written.rest))
+    return links
+
+
+def _inputs_to_products(scene: Scene, links: list[Link], spacing: int) -> list[Line]:
     name_room = max(4, *(width(link.name) for link in links))
     input_room = max(7, *(len(link.input) for link in links))
     weight_room = max(7, *(len(link.weight) for link in links))
     product_room = max(9, *(len(link.product) for link in links))
 
     heads = "input".rjust(name_room + 1 + input_room) + "weight".rjust(weight_room + 5)
-    lines = [[Phrase(heads + "product".rjust(product_room + 4), Ink.FAINT)]]
-    for link, joint in zip(links, _joints(len(links)), strict=True):
+    heads += "product".rjust(product_room + 4)
+    lines = [[Phrase(heads, Ink.FAINT)]]
+    for link in links:
+        if spacing > 1 and len(lines) > 1:
+            lines.append([Phrase(" " * len(heads))])
         lines.append(
             [
                 Phrase(padded(link.name, name_room + 1), Ink.FAINT),
                 Phrase(link.input.rjust(input_room)),
                 Phrase(" ──× " if link.weight else "     ", Ink.FAINT),
-                Phrase(link.weight.rjust(weight_room), Ink.NEGATIVE if link.weight.startswith("-") else Ink.POSITIVE),
+                Phrase(link.weight.rjust(weight_room), scene.side_inks[not link.weight.startswith("-")]),
                 Phrase(" ──→" if link.weight else "    ", Ink.FAINT),
                 Phrase(link.product.rjust(product_room)),
-                Phrase(f" ─{joint}", Ink.FAINT),
             ]
         )
-    output = _output(scene, case, written)
-    updates_at = length(lines[1]) + max(OUTPUT_ROOM, length(output) + 2)
-    lines[1 + _middle(len(links))] += output
-
-    updates = _updates(scene, case, written)
-    if updates and updates_at + max(len(update.text) for update in updates) <= room:
-        for line, update in zip(lines, updates, strict=False):
-            line += [Phrase(" " * (updates_at - length(line))), update]
     return lines
 
 
-def _middle(count: int) -> int:
-    return (count - 1) // 2
-
-
-def _joints(count: int) -> list[str]:
-    """Where the links meet, to leave from the middle one."""
-    if count == 1:
-        return ["─"]
-    joints = ["╮", *["┤"] * (count - 2), "╯"]
-    joints[_middle(count)] = "┬" if count == 2 else "┼"
+def _joints(rows: int, spacing: int) -> list[str]:
+    """Where the links meet, to leave from the middle row."""
+    if rows == 1:
+        return [" ──"]
+    middle = (rows - 1) // 2
+    joints = [" ─┤" if row % spacing == 0 else "  │" for row in range(rows)]
+    joints[0], joints[-1] = " ─╮", " ─╯"
+    joints[middle] = " ─┬" if rows == 2 else " ─┼" if middle % spacing == 0 else "  ├"
     return joints
 
 
-def _output(scene: Scene, case: Case, written: Sum) -> Line:
-    activation = scene.run.rule.output or scene.run.settings.activation
+def _output(scene: Scene, case: Case, written: Sum, boxed: bool) -> list[Line]:
+    total, activation = f"Σ {written.total}", scene.run.rule.output or scene.run.settings.activation
+    arrow, guess = Phrase("─→", Ink.FAINT), Phrase(f" {guess_text(scene, case)}", Ink.STRONG)
+    if not boxed:
+        return [[arrow, Phrase(f" ({total}) ", Ink.STRONG), arrow, Phrase(f" [{activation}] "), arrow, guess]]
+    round_edge, square_edge, side = "─" * (len(total) + 2), "─" * (len(activation) + 2), Phrase("│", Ink.FAINT)
     return [
-        Phrase("─→ ", Ink.FAINT),
-        Phrase(f"(Σ {written.total})", Ink.STRONG),
-        Phrase(" ─→ ", Ink.FAINT),
-        Phrase(f"[{activation}]"),
-        Phrase(" ─→ ", Ink.FAINT),
-        Phrase(guess_text(scene, case), Ink.STRONG),
+        [Phrase(f"  ╭{round_edge}╮  ┌{square_edge}┐", Ink.FAINT)],
+        [
+            arrow,
+            side,
+            Phrase(f" {total} ", Ink.STRONG),
+            side,
+            arrow,
+            side,
+            Phrase(f" {activation} "),
+            side,
+            arrow,
+            guess,
+        ],
+        [Phrase(f"  ╰{round_edge}╯  └{square_edge}┘", Ink.FAINT)],
     ]
+
+
+def _error_lines(scene: Scene, case: Case, written: Sum) -> list[Line]:
+    """How the sum becomes a guess, and the guess an error."""
+    run, knobs = scene.run, scene.run.method.knobs
+    negative, positive = class_name(scene, False), class_name(scene, True)
+    tie = "counts as wrong" if knobs.tie_is_mistake else f"guesses {class_name(scene, knobs.tie_is_positive)}"
+    guessing = f"guess = {positive} if the sum is above 0, and {negative} if below; a tie at 0 {tie}"
+    error = "error = target - guess"
+    if (negative, positive.lstrip("+")) != (str(knobs.negative_target), "1"):
+        error += f", where {positive} counts as 1 and {negative} as {knobs.negative_target}"
+    if case.positive is not None and run.rule.loss:
+        error += f"; here {why_words(scene, case, written.total)}"
+    elif case.positive is not None:
+        target = output(case.positive, knobs)
+        error += f"; here {target} - {factor(rounded(target - case.error))} = {rounded(case.error)}"
+    return [[Phrase(guessing, Ink.FAINT)], [Phrase(error, Ink.FAINT)]]
 
 
 def _updates(scene: Scene, case: Case, written: Sum) -> list[Phrase]:
     """A heading, and each weight's new value worked out."""
-    if case.after is None or not case.error:
+    if case.positive is None:
         return []
-    digits = digits_to_show(case.weights, case.after) + 1
     rate, error = scene.run.settings.text("rate"), rounded(case.error, 4)
+    digits = written.digits if case.after is None else digits_to_show(case.weights, case.after) + 1
     updates = [Phrase(UPDATE_HEADING, Ink.FAINT)]
-    for index, x, _ in written.terms:
-        weight = rounded(case.weights[index], digits)
-        by_hand = float(weight) + float(rate) * float(error) * float(x)
-        updates.append(Phrase(f"{weight} + {rate}×{error}×{x} = {rounded(by_hand, digits)}"))
+    for term in written.terms:
+        weight = rounded(case.weights[term.place], digits)
+        text = f"{weight} + {rate}×{factor(error)}×{factor(term.input)}"
+        if case.after is None:
+            updates.append(Phrase(text, Ink.FAINT))
+        else:
+            by_hand = float(weight) + float(rate) * float(error) * float(term.input)
+            updates.append(Phrase(f"{text} = {rounded(by_hand, digits)}"))
     return updates

@@ -1,0 +1,49 @@
+"""A chart's description as a figure for slides or a report. Only this needs matplotlib, the extra `figures`."""
+
+import io
+import os
+from importlib.util import find_spec
+
+from perceptron_tui.model.errors import InputError
+from perceptron_tui.tui import PROGRAM
+from perceptron_tui.tui.charts.description import Gallery, Room
+from perceptron_tui.tui.charts.views import Describe
+from perceptron_tui.tui.state.scene import Scene
+
+FORMATS = ("svg", "png", "pdf")
+ENDINGS = ".svg, .png or .pdf"
+ROOM = Room(200, 80)
+STYLE = {
+    "text.parse_math": False,  # a column called $a$ stays as it is
+    "svg.fonttype": "none",
+    "svg.hashsalt": PROGRAM,
+    "font.size": 11,
+}
+
+
+def format_of(name: str) -> str:
+    kind = os.path.splitext(name)[1].lstrip(".").lower()
+    if kind not in FORMATS:
+        raise InputError(f"a figure's name must end in {ENDINGS}, not {name!r}")
+    if not find_spec("matplotlib"):
+        raise InputError(f"figures need matplotlib: pip install '{PROGRAM}[figures]', or in a clone '.[figures]'")
+    return kind
+
+
+def draw(describe: Describe, scene: Scene, kind: str) -> bytes:
+    import warnings
+
+    import matplotlib.style
+
+    from perceptron_tui.tui.charts import on_paper
+
+    run, described, out = scene.run, describe(scene, ROOM), io.BytesIO()
+    title = f"{run.data.name}: epoch {run.epoch}, {scene.wrong} of {len(run.problem.y)} wrong"
+    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        if isinstance(described, Gallery):
+            figure = on_paper.gallery(described, title)
+        else:
+            figure = on_paper.plot(described, title, ROOM.aspect)
+        figure.savefig(out, format=kind, dpi=200, bbox_inches="tight")
+    return out.getvalue()

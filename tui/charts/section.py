@@ -1,0 +1,68 @@
+"""Perceptrons' sums over the two raw inputs of a chart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import numpy as np
+
+from perceptron_tui.model.analysis import geometry
+from perceptron_tui.model.analysis.geometry import Span
+from perceptron_tui.model.arrays import Floats
+from perceptron_tui.model.data.problem import Problem
+from perceptron_tui.model.learning.linear import Linear
+from perceptron_tui.tui.charts.description import Boundary, Curve, Look, Surface
+
+GRID_CELLS = 2_000_000
+"""Grid places times inputs that a curved boundary may be traced on."""
+
+
+@dataclass(frozen=True)
+class Section:
+    """Two raw inputs, with the others at their means. One input alone lies on a level."""
+
+    problem: Problem
+    axes: tuple[int, int]
+    across: Span
+    up: Span
+
+    @property
+    def is_curved(self) -> bool:
+        return bool(self.problem.pipeline.sets)
+
+    def line(self, perceptron: Linear) -> tuple[float, float, float]:
+        return perceptron.line(*self.axes, self.problem.mean)
+
+    def surface(self, perceptrons: Sequence[Linear]) -> Surface:
+        @cache
+        def sums(rows: int, columns: int) -> Floats:
+            return np.array([self._sums(perceptron, rows, columns) for perceptron in perceptrons])
+
+        return sums
+
+    def _sums(self, perceptron: Linear, rows: int, columns: int) -> Floats:
+        if self.is_curved:
+            return geometry.stretch(perceptron.sums(_grid(self, rows // 2, columns // 2)), rows, columns)
+        a, b, c = self.line(perceptron)
+        sums: Floats = (a * self.across.spaced(columns) + c) + b * self.up.spaced(rows)[:, None]
+        return sums
+
+    def boundary(self, name: str, look: Look, perceptron: Linear, level: float = 0.0) -> Curve | Boundary:
+        """Where its sum is `level`."""
+        if self.is_curved:
+            return Boundary(name, look, self.surface([perceptron]), level)
+        a, b, c = self.line(perceptron)
+        ends = np.array(geometry.clip_line(a, b, c - level, self.across, self.up)).reshape(-1, 2)
+        return Curve(name, look, ends[:, 0], ends[:, 1])
+
+
+@lru_cache(maxsize=2)
+def _grid(section: Section, rows: int, columns: int) -> Floats:
+    """The section in training units, as [row from the bottom, column, input]. With many inputs it is coarser."""
+    problem = section.problem
+    coarse = max(1.0, (rows * columns * problem.x.shape[1] / GRID_CELLS) ** 0.5)
+    rows, columns = int(rows / coarse) + 2, int(columns / coarse) + 2
+    raw = np.tile(problem.mean, (rows, columns, 1))
+    raw[:, :, section.axes[1]] = section.up.spaced(rows)[:, None]
+    raw[:, :, section.axes[0]] = section.across.spaced(columns)
+    return problem.pipeline.apply(raw.reshape(rows * columns, -1), checked=False).reshape(rows, columns, -1)

@@ -1,0 +1,15 @@
+"""The views that `v` goes through, as descriptions."""
+
+from collections.abc import Callable
+
+from perceptron_tui.tui.charts import distance, path, pixels, scatter
+from perceptron_tui.tui.charts.description import Gallery, Plot, Room
+from perceptron_tui.tui.state.scene import Scene
+
+Describe = Callable[[Scene, Room], Plot | Gallery]
+VIEWS: dict[str, Describe] = {
+    "scatter": scatter.describe,
+    "distance": distance.describe,
+    "pixels": pixels.describe,
+    "path": path.describe,
+}
