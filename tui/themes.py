@@ -50,7 +50,7 @@ def style_of(theme: str, ink: Ink, action: str = "", shade: int = 0) -> Style:
     style = Style(
         background=Color.parse(paper),
         foreground=Color.parse(getattr(colour_of(ink), palette)),
-        bold=is_solid or ink in BOLD,
+        bold=is_solid or (ink in BOLD and not shade),
         reverse=is_solid,
     )
     return style + Style.from_meta({"@click": action}) if action else style

@@ -141,7 +141,7 @@ def test_a_stalled_link_holds_up_neither_keys_nor_quitting():
 def test_keys_and_quitting_do_not_wait_for_training_or_the_verdict():
     with start("--points", "2000000", "--noise", "0.1", "--order", "shuffle") as terminal:
         terminal.send("b" + "T" * 50 + "z")
-        terminal.until(r"(?s)\A(?!.*Weights).*training \d+%")  # zoomed, and still training
+        terminal.until(r"(?s)\A(?!.*─ Weights).*training \d+%")  # zoomed, and still training
         terminal.send("q")
         assert terminal.wait(20) == 0
     assert run_of("--resume").epoch < 5000

@@ -148,7 +148,7 @@ def test_typed_weights():
     app = App("and --textbook").press("tw1, 1 -1.5<enter>")
     assert app.top.endswith("epoch 0 · 0 of 4 wrong")
     assert "x2 = -1 x1 + 1.5" in app.text
-    assert "needs 3 numbers (x, y, bias), not 2" in app.press("w1,2<enter>").text
+    assert "needs 3 numbers (x1, x2, bias), not 2" in app.press("w1,2<enter>").text
 
 
 def test_building_a_problem_from_an_empty_plot():

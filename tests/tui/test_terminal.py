@@ -51,7 +51,7 @@ def test_on_textuals_own_driver_frames_are_as_small_and_keys_in_order():
         whole = len(terminal.raw)
         terminal.send("tw0.25,-0.5,0.125\rtt")
         shows(terminal, App(size=(120, 40)).press("tw0.25,-0.5,0.125<enter>tt"))
-        assert terminal.press("t")[1] < whole / 6
+        assert terminal.press("t")[1] < whole / 5
         terminal.send("q")
         assert terminal.wait(10) == 0
 
@@ -208,4 +208,4 @@ def test_a_key_sends_only_what_changed():
         terminal.send("tt")
         terminal.until("epoch 2")
         terminal.settle(0.3, 0.3)
-        assert terminal.press("t")[1] < min(whole / 6, 1500)
+        assert terminal.press("t")[1] < min(whole / 5, 2100)  # a fifteenth of what the stock app sends

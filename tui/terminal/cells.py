@@ -116,6 +116,8 @@ class CellDiff:
                     out.append(f"\x1b[{y + 1};{x + 1}H")
                 elif x > cursor:
                     out.append(f"\x1b[{x - cursor}C")
+                if character == " " and pen.paper != held.paper and held is not UNKNOWN:
+                    pen = _for_a_space(held, pen)
                 if pen != held and (character != " " or pen.paper != held.paper):
                     out.append(_change(held, pen))
                     held = pen
@@ -176,6 +178,14 @@ def _pen(style: Style | None, colours: int) -> Pen:
     if SHOW_ON_SPACE.intersection(attributes):
         paper = ";".join([*attributes, foreground, background])
     return _shared(Pen(attributes, foreground, background, paper))
+
+
+@lru_cache(maxsize=1024)
+def _for_a_space(held: Pen, wanted: Pen) -> Pen:
+    """Only the background need change, unless an attribute would show."""
+    if SHOW_ON_SPACE.intersection(held.attributes + wanted.attributes):
+        return wanted
+    return _shared(held._replace(background=wanted.background, paper=wanted.paper))
 
 
 @lru_cache(maxsize=4096)
