@@ -9,7 +9,7 @@ from typing import NoReturn
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.words import printable
 from perceptron_tui.tui import PROGRAM
-from perceptron_tui.tui.cli.arguments import COMMANDS, choices_from, parser_for, request_from
+from perceptron_tui.tui.cli.arguments import COMMANDS, parser_for, request_from
 
 
 def run(words: Sequence[str]) -> int:
@@ -27,17 +27,9 @@ def run(words: Sequence[str]) -> int:
 
         return launch(request_from(args), args.resume, args.lesson, args.theme or "auto", args.ascii)
 
-    from perceptron_tui.tui.cli import commands
+    from perceptron_tui.tui.cli.dispatch import run_command
 
-    if command == "predict":
-        commands.predict(args.run, args.data, choices_from(args), args.scores)
-    else:
-        limits = commands.limits(args.epochs, args.max_epochs, args.max_updates)
-        if command == "train":
-            commands.train(request_from(args), limits, args.json, args.save, args.figure)
-        else:
-            commands.trials(request_from(args), limits, args.json, args.save, args.runs, args.vary)
-    return 0
+    return run_command(command, args)
 
 
 def main(words: Sequence[str] | None = None) -> int:

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from perceptron_tui.model.analysis.trace import trace
     from perceptron_tui.model.data.dataset import Dataset
     from perceptron_tui.model.data.examples import example
     from perceptron_tui.model.data.problem import Edit, Setup, Source
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from perceptron_tui.model.runs.run import Run
     from perceptron_tui.model.settings import Settings
 
-__all__ = ["Dataset", "Edit", "InputError", "Perceptron", "Run", "Settings", "Setup", "Source", "example"]
+__all__ = ["Dataset", "Edit", "InputError", "Perceptron", "Run", "Settings", "Setup", "Source", "example", "trace"]
 
 _MODULES = {
     "Dataset": "data.dataset",
@@ -24,6 +25,7 @@ _MODULES = {
     "Setup": "data.problem",
     "Source": "data.problem",
     "example": "data.examples",
+    "trace": "analysis.trace",
 }
 
 

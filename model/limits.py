@@ -14,6 +14,10 @@ MAX_VALUE = 1e100
 """The largest input or typed weight. It leaves room for every sum to stay finite."""
 MAX_RESCANNED = 50_000
 """Points under `pocket` and `random-mistake`, which look at all of them at each update."""
+MAX_KERNEL_ROWS = 5_000
+"""Training rows under a kernel, whose Gram matrix then takes 200 MB."""
+MAX_LAYERS, MAX_UNITS, MAX_WEIGHTS = 8, 1024, 1_000_000
+"""Hidden layers, units in one of them, and weights in a whole network."""
 MAX_EPOCHS = 5_000_000
 """Epochs in the history of one run; shared out among the classes where there are over two."""
 

@@ -2,25 +2,34 @@
 
 import inspect
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from perceptron_tui.model import samples
+from perceptron_tui.model import mixes, samples
+from perceptron_tui.model.analysis.trace import Row, Tracer
 from perceptron_tui.model.arrays import Floats, Labels
+from perceptron_tui.model.data.dataset import Dataset
+from perceptron_tui.model.data.examples import numbered_inputs
 from perceptron_tui.model.data.features import Pipeline
+from perceptron_tui.model.data.problem import Setup, Source
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning import compiled, linear
 from perceptron_tui.model.learning.counts import TOGETHER
-from perceptron_tui.model.learning.linear import State
+from perceptron_tui.model.learning.families import Dual
+from perceptron_tui.model.learning.method import Method
+from perceptron_tui.model.learning.state import State
 from perceptron_tui.model.learning.trainer import Limits, Trainer
 from perceptron_tui.model.learning.tuples import Points
 from perceptron_tui.model.limits import MAX_EPOCHS
+from perceptron_tui.model.options import whole_number
 from perceptron_tui.model.runs import start
-from perceptron_tui.model.settings import DEFAULTS, GENERATOR_SETTINGS, TABLE_DEFAULTS, TEXTBOOK, Settings, whole_number
+from perceptron_tui.model.runs.fitted import Fitted
+from perceptron_tui.model.runs.run import Run
+from perceptron_tui.model.settings import DEFAULTS, GENERATOR_SETTINGS, TABLE_DEFAULTS, Settings, read, textbook
 
 SETTINGS = tuple(name for name in DEFAULTS if name not in (*GENERATOR_SETTINGS, "test", "bias", "seed"))
 _read_epochs = whole_number(0, MAX_EPOCHS)
@@ -32,7 +41,8 @@ class Perceptron:
 
     `fit` runs exactly `epochs` epochs. It sets `classes_`, `coef_` and `intercept_` (a row for each perceptron, in
     the data's own units), `updates_` (for each epoch), `converged_`, `seed_` and `n_features_in_`; and for a
-    DataFrame, `feature_names_in_`.
+    DataFrame, `feature_names_in_`. In place of `coef_`, a network has `layers_`; and a kernel has `alphas_` and
+    `dual_coef_`, with a column for each training row.
     """
 
     def __init__(
@@ -48,6 +58,14 @@ class Perceptron:
         tie: str | None = None,
         order: str | None = None,
         scale: str | None = None,
+        hidden: int | Sequence[int] | None = None,
+        units: str | None = None,
+        kernel: str | None = None,
+        multiclass: str | None = None,
+        batch: int | str | None = None,
+        l2: float | None = None,
+        l1: float | None = None,
+        balance: bool | None = None,
         textbook: bool = False,
         use_bias: bool = True,
         seed: int | None = None,
@@ -63,6 +81,14 @@ class Perceptron:
         self.tie = tie
         self.order = order
         self.scale = scale
+        self.hidden = hidden
+        self.units = units
+        self.kernel = kernel
+        self.multiclass = multiclass
+        self.batch = batch
+        self.l2 = l2
+        self.l1 = l1
+        self.balance = balance
         self.textbook = textbook
         self.use_bias = use_bias
         self.seed = seed
@@ -80,10 +106,7 @@ class Perceptron:
     # Training
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        try:
-            epochs = _read_epochs(self.epochs)
-        except InputError as error:
-            raise InputError(f"epochs {error}") from None
+        epochs = self._checked_epochs()
         raw, mass = samples.rows(X, least=1)
         classes, labels = samples.encode(samples.labels(y, len(raw)))
         self._fit(raw, mass, classes, labels, epochs)
@@ -92,7 +115,7 @@ class Perceptron:
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
         """One more epoch, on these rows. The first call needs all the `classes`, and its rows fix the scaling."""
-        if not hasattr(self, "coef_"):
+        if not hasattr(self, "classes_"):
             if classes is None:
                 raise InputError("classes must be passed on the first call to partial_fit")
             raw, mass = samples.rows(X, least=1)
@@ -105,46 +128,72 @@ class Perceptron:
         settings = replace(self._settings, rate=self._chosen_settings().rate)
         if settings.rule_entry.answer.rescans:
             raise InputError(f"{settings.rule} compares weights on the same rows, so it cannot go on with others")
-        x, mass = self._prepared(X, least=1)
-        labels = samples.places(samples.labels(y, len(x)), self.classes_)
-        state, updates = _trained(self._state.on_other_points(), settings, Points(x, labels), mass, 1)
-        self._adopt(state, settings, self._pipeline, self.updates_ + updates)
+        if settings.kernel:
+            raise InputError("a kernel keeps a count for each of its rows, so it cannot go on with others")
+        x = self._fitted.pipeline.apply(self._checked(X, least=1)[0])
+        points = Points(x, samples.places(samples.labels(y, len(x)), self.classes_))
+        method = start.method_of(settings, x, len(self.classes_), linear.mass(x))
+        state, updates = _trained(self._state.on_other_points(), settings, method, points, 1)
+        self._adopt(state, settings, method, self._fitted.pipeline, self.updates_ + updates)
         return self
+
+    def trace(self, X: ArrayLike, y: ArrayLike, every_point: bool = False) -> Iterator[Row]:
+        """The table of the updates that `fit` would make, a row at a time. It leaves the model as it is."""
+        raw = samples.rows(X, least=1)[0]
+        classes, labels = samples.encode(samples.labels(y, len(raw)))
+        data = Dataset("X", numbered_inputs(raw.shape[1]), tuple(map(str, classes)), raw, labels)
+        run = Run.start(Setup(Source("X"), data), self._chosen_settings())
+        return Tracer(run, every_point).ahead(Limits(self._checked_epochs(), until_converged=False))
+
+    def _checked_epochs(self) -> int:
+        try:
+            epochs: int = _read_epochs(self.epochs)
+        except InputError as error:
+            raise InputError(f"epochs {error}") from None
+        return epochs
 
     def _chosen_settings(self) -> Settings:
         seed = self.random_state if self.seed is None else self.seed
         if isinstance(seed, np.random.RandomState):
             seed = seed.randint(2**31)
-        given = {name: value for name in SETTINGS if (value := getattr(self, name)) is not None}
-        usual = TEXTBOOK if self.textbook else TABLE_DEFAULTS
-        return Settings(bias=self.use_bias, seed=secrets.randbits(32) if seed is None else seed, **usual | given)
+        given = {name: read(name, value) for name in SETTINGS if (value := getattr(self, name)) is not None}
+        chosen = mixes.under({}, textbook(given) | given) if self.textbook else mixes.under(TABLE_DEFAULTS, given)
+        return Settings(bias=self.use_bias, seed=secrets.randbits(32) if seed is None else seed, **chosen)
 
     def _fit(self, raw: Floats, mass: float, classes: NDArray[Any], labels: Labels, epochs: int) -> None:
         settings = self._chosen_settings()
         pipeline, x = Pipeline.fit(raw, settings)
-        state = start.start_state(settings, pipeline, x, len(classes))
-        state, updates = _trained(state, settings, Points(x, labels), mass if x is raw else linear.mass(x), epochs)
+        method = start.method_of(settings, x, len(classes), mass if x is raw else linear.mass(x))
+        state = start.start_state(settings, pipeline, x, method.family)
+        state, updates = _trained(state, settings, method, Points(x, labels), epochs)
         self.classes_, self.seed_, self.n_features_in_ = classes, settings.seed, raw.shape[1]
-        self._adopt(state, settings, pipeline, updates)
+        self._adopt(state, settings, method, pipeline, updates)
 
-    def _adopt(self, state: State, settings: Settings, pipeline: Pipeline, updates: list[int]) -> None:
-        self._state, self._settings, self._pipeline = state, settings, pipeline
-        self._weights = state.answer(settings.rule_entry.answer)
-        weights = pipeline.to_data_units(self._weights)
-        self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
+    def _adopt(self, state: State, settings: Settings, method: Method, pipeline: Pipeline, updates: list[int]) -> None:
+        fitted = Fitted(pipeline, method.family, method.knobs, state.answer(method.rule.answer))
+        self._state, self._settings, self._fitted = state, settings, fitted
         self.updates_, self.converged_ = updates, state.converged
+        for name in "coef_", "layers_", "alphas_", "dual_coef_":  # of an earlier fit
+            vars(self).pop(name, None)
+        self.intercept_ = fitted.own_layers[-1][:, -1]
+        if (weights := fitted.input_weights) is not None:
+            self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
+        if isinstance(method.family, Dual):
+            self.alphas_, self.dual_coef_ = method.family.alphas(state.weights).astype(int), fitted.layers[0][:, :-1]
+        if settings.hidden:
+            self.layers_ = [{"weights": layer[:, :-1], "bias": layer[:, -1]} for layer in fitted.own_layers]
 
     # Guessing
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """The sum for each row; with over two classes, for each row and class."""
-        sums = self._prepared(X)[0] @ self._weights[:, :-1].T + self._weights[:, -1]
-        return sums[:, 0] if len(self._weights) == 1 else sums
+        raw = self._checked(X)[0]
+        sums = self._fitted.sums(raw)
+        return sums[:, 0] if sums.shape[1] == 1 else sums
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        x, mass = self._prepared(X)
-        guesses = linear.judge(x, None, self._weights, start.knobs_of(self._settings, mass)).guesses
-        return self.classes_.take(guesses, mode="clip")
+        raw, mass = self._checked(X)
+        return self.classes_.take(self._fitted.guesses(raw, mass), mode="clip")
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The share of rows that `predict` gets right."""
@@ -154,8 +203,8 @@ class Perceptron:
             return float(np.average(right, weights=np.asarray(sample_weight, float)))
         return int(np.count_nonzero(right)) / max(len(guesses), 1)
 
-    def _prepared(self, X: ArrayLike, least: int = 0) -> tuple[Floats, float]:
-        if not hasattr(self, "coef_"):
+    def _checked(self, X: ArrayLike, least: int = 0) -> tuple[Floats, float]:
+        if not hasattr(self, "classes_"):
             raise samples.not_fitted()
         samples.check_names(self, X)
         raw, mass = samples.rows(X, least)
@@ -163,8 +212,7 @@ class Perceptron:
             raise InputError(
                 f"X has {raw.shape[1]} features, but Perceptron is expecting {self.n_features_in_} features as input"
             )
-        x = self._pipeline.apply(raw)
-        return x, mass if x is raw else linear.mass(x)
+        return raw, mass
 
     def __repr__(self) -> str:
         changed = (f"{n}={v!r}" for n, v in self.get_params().items() if repr(v) != repr(PARAMETERS[n]))
@@ -180,11 +228,9 @@ class Perceptron:
 PARAMETERS = {name: each.default for name, each in inspect.signature(Perceptron).parameters.items()}
 
 
-def _trained(state: State, settings: Settings, points: Points, mass: float, epochs: int) -> tuple[State, list[int]]:
+def _trained(state: State, settings: Settings, method: Method, points: Points, epochs: int) -> tuple[State, list[int]]:
     """And the updates of each epoch."""
-    start.check_rescans(settings, len(points.y))
-    method = start.method_of(settings, mass)
-    compiled.load(method.rule)
+    compiled.load(method.code)
     updates: list[int] = []
     for done in Trainer(method, points).slices(state, Limits(epochs, until_converged=False)):
         if not done.finite:

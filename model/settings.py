@@ -1,96 +1,37 @@
 """Every setting, declared once. The command line, the options dialog, saved runs and `Perceptron` follow from it."""
 
 import math
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from perceptron_tui.model import mixes
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.orders import ORDERS
 from perceptron_tui.model.learning.rules import RULES, Rule
+from perceptron_tui.model.learning.squashing import SQUASHES
 from perceptron_tui.model.limits import MAX_CLASSES, MAX_INPUTS, MAX_ROWS, MAX_VALUE
+from perceptron_tui.model.options import (
+    FEATURE_SETS,
+    Option,
+    choice,
+    number,
+    optional,
+    read_batch,
+    read_features,
+    read_hidden,
+    read_init,
+    read_kernel,
+    read_switch,
+    whole_number,
+)
 
 MAX_SEED = 2**63 - 1
-FEATURE_SETS = ("squares", "products", "sines", "random:K")
 ACTIVATIONS = {"sign": -1, "step": 0}
 """What each outputs for the negative class."""
 
 
-@dataclass(frozen=True)
-class Option:
-    """How a setting is typed. `read` takes text or a value, and gives the value or raises InputError."""
-
-    help: str
-    read: Callable[[Any], Any]
-    metavar: str = ""
-    choices: tuple[str, ...] = ()
-
-
-def number(wanted: str, holds: Callable[[Any], bool], kind: type = float) -> Callable[[Any], Any]:
-    def read(value: Any) -> Any:
-        try:
-            found = kind(value)
-            if holds(found) and (isinstance(value, str) or found == value):
-                return found
-        except (TypeError, ValueError, OverflowError):
-            pass
-        raise InputError(f"must be {wanted}, not {value!r}")
-
-    return read
-
-
-def whole_number(low: int, high: int) -> Callable[[Any], Any]:
-    return number(f"a whole number from {low} to {high:,}", lambda n: low <= n <= high, int)
-
-
-def optional(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """Empty text, or None, leaves it to the data."""
-    return lambda value: None if value is None or value == "" else read(value)
-
-
-def choice(help: str, *choices: str) -> Option:
-    def read(value: Any) -> str:
-        if (word := str(value).strip().lower()) not in choices:
-            raise InputError(f"must be one of {', '.join(choices)}, not {value!r}")
-        return word
-
-    return Option(help, read, "|".join(choices), choices)
-
-
-def _switch(value: Any) -> bool:
-    if isinstance(value, str):
-        return bool(choice("", "on", "off").read(value) == "on")
-    return bool(value)
-
-
-def numbers(value: Any, besides: str = "") -> tuple[float, ...]:
-    """A list, or text such as `(1, -0.5)` or `1 -0.5`."""
-    if isinstance(value, str):
-        value = re.split(r"\s*[,;]\s*|\s+", value.replace("−", "-").strip("()[] "))
-    each = number(f"{besides}numbers up to {MAX_VALUE:g}", lambda w: abs(w) <= MAX_VALUE)
-    return tuple(map(each, value if hasattr(value, "__iter__") else [value]))
-
-
-def _init(value: Any) -> str | tuple[float, ...]:
-    if isinstance(value, str) and value.strip().lower() in ("random", "zeros"):
-        return value.strip().lower()
-    return numbers(value, "random, zeros, or ")
-
-
-def _features(value: Any) -> tuple[str, ...]:
-    if not value:
-        return ()
-    found = {}
-    for part in value.split(",") if isinstance(value, str) else value:
-        name, _, count = (word := str(part).replace(" ", "").lower()).partition(":")
-        if name == "random" and count.isdecimal() and len(count) < 9 and 1 <= int(count) <= MAX_INPUTS:
-            found["random:K"] = f"random:{int(count)}"
-        elif word in FEATURE_SETS:
-            found[word] = word
-        elif word not in ("", "none"):
-            raise InputError(f"must be a list of {', '.join(FEATURE_SETS)} (K from 1 to {MAX_INPUTS:,}), not {part!r}")
-    return tuple(found[name] for name in FEATURE_SETS if name in found)
+_PENALTY = number("0 or more", lambda a: 0 <= a <= MAX_VALUE)
 
 
 def _setting(default: Any, option: Option) -> Any:
@@ -110,11 +51,13 @@ class Settings:
         0.1,
         Option("the margin rule updates while y*sum <= M", number("0 or more", lambda m: 0 <= m <= MAX_VALUE), "M"),
     )
-    features: tuple[str, ...] = _setting((), Option(f"extra inputs: {', '.join(FEATURE_SETS)}", _features, "LIST"))
+    features: tuple[str, ...] = _setting((), Option(f"extra inputs: {', '.join(FEATURE_SETS)}", read_features, "LIST"))
     init: str | tuple[float, ...] = _setting(
-        "random", Option("start weights: random, zeros, or numbers with the bias last", _init, "WEIGHTS")
+        "random", Option("start weights: random, zeros, or numbers with the bias last", read_init, "WEIGHTS")
     )
-    bias: bool = _setting(True, Option("without a bias the line passes through the origin", _switch, "", ("on", "off")))
+    bias: bool = _setting(
+        True, Option("without a bias the line passes through the origin", read_switch, "", ("on", "off"))
+    )
     activation: str = _setting("sign", choice("sign outputs -1 or +1; step 0 or 1", *ACTIVATIONS))
     tie: str = _setting("negative", choice("what a sum of 0 gives", "negative", "positive", "mistake"))
     order: str = _setting("given", choice("the order of the points", *ORDERS))
@@ -129,6 +72,20 @@ class Settings:
         0.0, Option("the share of generated labels to flip", number("from 0 to 1", lambda p: 0 <= p <= 1), "P")
     )
     target: str = _setting("", Option("the curve that labels `line`, such as 2x+1.5", lambda t: str(t).strip(), "EXPR"))
+    hidden: tuple[int, ...] = _setting(
+        (), Option("hidden layers: the units in each, such as 8,8", read_hidden, "SIZES")
+    )
+    units: str = _setting("tanh", choice("what a hidden unit does to its sum", *SQUASHES))
+    kernel: str = _setting("", Option("the dual form: linear, poly:D or rbf:G", read_kernel, "KERNEL"))
+    multiclass: str = _setting(
+        "rest", choice("over two classes: each against the rest, or all together", "rest", "argmax")
+    )
+    batch: int | str = _setting(1, Option("points whose updates are added up and made at once", read_batch, "N|all"))
+    l2: float = _setting(0.0, Option("at each point a weight loses rate*A of itself", _PENALTY, "A"))
+    l1: float = _setting(0.0, Option("at each point a weight moves rate*A toward 0", _PENALTY, "A"))
+    balance: bool = _setting(
+        False, Option("weigh the updates so that all classes count alike", read_switch, "", ("on", "off"))
+    )
     inputs: int = _setting(2, Option("how many inputs generated points have", whole_number(2, MAX_INPUTS), "N"))
     gap: float | None = _setting(
         None,
@@ -147,6 +104,7 @@ class Settings:
         for name, default in DEFAULTS.items():
             if values[name] is not default:
                 values[name] = read(name, values[name])
+        mixes.settle(values)
 
     @property
     def rule_entry(self) -> Rule:
@@ -170,7 +128,8 @@ class Settings:
 
 
 OPTIONS: Mapping[str, Option] = {f.name: f.metadata["option"] for f in fields(Settings)}
-DEFAULTS: Mapping[str, Any] = {f.name: f.default for f in fields(Settings)}
+DEFAULTS: dict[str, Any] = {f.name: f.default for f in fields(Settings)}
+FAMILY_SETTINGS = ("hidden", "units", "kernel", "multiclass", "batch", "l2", "l1", "balance")
 SHAPE_SETTINGS = ("inputs", "gap", "classes")
 GENERATOR_SETTINGS = ("points", "noise", "target", *SHAPE_SETTINGS)
 TEXTBOOK: dict[str, Any] = {
@@ -183,6 +142,13 @@ TEXTBOOK: dict[str, Any] = {
     "scale": "none",
 }
 TABLE_DEFAULTS: dict[str, Any] = {"scale": "standard", "order": "shuffle", "rule": "steady"}
+
+
+def textbook(given: Mapping[str, Any]) -> dict[str, Any]:
+    """What `--textbook` means beside these settings. A network has its own rule, and cannot learn from zeros."""
+    if read("hidden", given.get("hidden", ())):
+        return {name: value for name, value in TEXTBOOK.items() if name not in ("rule", "init")}
+    return dict(TEXTBOOK)
 
 
 def other_rules_settings(rule: str) -> set[str]:

@@ -26,6 +26,7 @@ class Stream(IntEnum):
     SPLIT = 7
     FRESH_POINTS = 8
     FRESH_NOISE = 9
+    EXERCISE = 10
 
 
 def _mix(z: int) -> int:

@@ -9,6 +9,7 @@ from hypothesis import settings
 import keyboard
 from perceptron_tui.app import main
 from perceptron_tui.model.learning import compiled
+from perceptron_tui.model.learning.families import Family
 from perceptron_tui.model.learning.rules import RULES
 
 pytest.register_assert_rewrite("real_app")
@@ -20,7 +21,7 @@ settings.load_profile("quick")
 @pytest.fixture(scope="session", autouse=True)
 def compiled_rules():
     for rule in RULES.values():
-        compiled.load(rule)
+        compiled.load(Family(2, 2).code(rule))
 
 
 @pytest.fixture(autouse=True)

@@ -34,7 +34,7 @@ def installed(tmp_path_factory):
 def test_the_wheel_holds_every_module_under_one_name(installed):
     names = {name for name in zipfile.ZipFile(next(installed.glob("*.whl"))).namelist() if ".dist-info" not in name}
     sources = [ROOT / "app.py", *ROOT.glob("model/**/*.py"), *ROOT.glob("tui/**/*.py")]
-    sources += [ROOT / "model/py.typed", ROOT / "tui/app.tcss"]
+    sources += [ROOT / "model/py.typed", ROOT / "tui/app.tcss", *ROOT.glob("model/lessons/*.toml")]
     assert names == {f"perceptron_tui/{path.relative_to(ROOT)}" for path in sources}
 
 
@@ -44,8 +44,8 @@ def test_it_runs_beside_a_students_own_files(installed):
     program, env = str(installed / "env/bin/perceptron-tui"), {"PYTHONPATH": os.getcwd()}
     report = subprocess.check_output([program, "train", "and", "--textbook", "--json"], env=os.environ | env)
     assert json.loads(report)["weights"] == [3, 2]
-    with Terminal([program, "iris"], env=env) as terminal:
-        terminal.until("epoch 0")
+    with Terminal([program, "--lesson", "9"], env=env) as terminal:
+        terminal.until("Real flowers")
         terminal.send("T")
         terminal.until("epoch 100")
 

@@ -83,26 +83,33 @@ def colour_of(ink: Ink) -> Colour:
 
 # A shade is a class's colour as a background, at one of a few levels. Shade 0 is no background.
 
-LEVELS = 5
-STRENGTHS = (0.2, 0.36, 0.56, 0.78, 1.0)
-"""How far each level is from the paper to the colour. The first is a region's."""
-NEUTRAL_STRENGTH = 0.06
+LEVELS, REGION_LEVEL = 7, 2
+STRENGTHS = (0.07, 0.13, 0.2, 0.29, 0.48, 0.72, 1.0)
+"""How far each level is from the paper to the colour."""
 SHADES_IN_256 = {
     # These have no pale or dim colours to mix, so the levels are picked by eye, for dark paper and for light.
-    Ink.BLUE: ("00005f 005f87 005faf 0087d7 5fafff", "d7d7ff afd7ff 87afff 5f87ff 005fd7"),
-    Ink.ORANGE: ("303030 875f00 af5f00 d78700 ffaf5f", "ffffd7 ffd7af ffaf5f d78700 af5f00"),
-    Ink.GREEN: ("005f00 008700 00875f 00af5f 5fd787", "d7ffd7 afffaf 87d787 5faf5f 008700"),
-    Ink.VIOLET: ("5f005f 5f0087 875faf af5fd7 d787ff", "ffd7ff ffafff d787ff af5fd7 8700af"),
-    Ink.TAN: ("5f0000 875f5f 875f5f af8787 d7afaf", "ffd7d7 ffafaf d7afaf af8787 875f5f"),
-    Ink.GREY: ("1c1c1c 444444 6c6c6c 8a8a8a a8a8a8", "eeeeee d0d0d0 a8a8a8 8a8a8a 626262"),
+    Ink.BLUE: ("121212 00005f 00005f 000087 005faf 0087d7 5fafff", "ffffff d7d7ff d7d7ff afd7ff 87afff 5f87ff 005fd7"),
+    Ink.ORANGE: (
+        "1c1c1c 262626 303030 3a3a3a 875f00 d78700 ffaf5f",
+        "ffffff ffffd7 ffffd7 ffd7af ffaf5f d78700 af5f00",
+    ),
+    Ink.GREEN: ("121212 005f00 005f00 005f00 008700 00af5f 5fd787", "ffffff d7ffd7 d7ffd7 afffaf 87d787 5faf5f 008700"),
+    Ink.VIOLET: (
+        "121212 5f005f 5f005f 5f005f 875faf af5fd7 d787ff",
+        "ffffff ffd7ff ffd7ff ffafff d787ff af5fd7 8700af",
+    ),
+    Ink.TAN: ("121212 5f0000 5f0000 5f0000 875f5f af8787 d7afaf", "ffffff ffd7d7 ffd7d7 ffafaf d7afaf af8787 875f5f"),
+    Ink.GREY: ("1c1c1c 262626 3a3a3a 4e4e4e 6c6c6c 8a8a8a a8a8a8", "eeeeee e4e4e4 dadada c6c6c6 a8a8a8 8a8a8a 626262"),
 }
 
 
-def shade_of(hue: Ink, level: int = 0) -> int:
+def shade_of(hue: Ink, level: int = REGION_LEVEL) -> int:
     return 1 + HUES.index(hue) * LEVELS + level
 
 
-NEUTRAL = shade_of(Ink.GREY)
+NEUTRAL = shade_of(Ink.GREY, 0)
+PAINT = 32
+"""Add this to a shade for an ink of its colour."""
 
 
 def shade_colour(shade: int, light: bool, true_colour: bool = True) -> str:
@@ -111,6 +118,6 @@ def shade_colour(shade: int, light: bool, true_colour: bool = True) -> str:
     if not true_colour:
         return "#" + SHADES_IN_256[hue][light].split()[level]
     paper, colour = (PAPER.light, COLOURS[hue].light) if light else (PAPER.dark, COLOURS[hue].dark)
-    strength = NEUTRAL_STRENGTH if shade == NEUTRAL else STRENGTHS[level]
+    strength = STRENGTHS[level]
     pairs = zip(bytes.fromhex(paper[1:]), bytes.fromhex(colour[1:]), strict=True)
     return "#" + bytes(round(start + (end - start) * strength) for start, end in pairs).hex()

@@ -43,7 +43,7 @@ TERMS = (
     Term("tie", "a sum of exactly 0, on the line itself. The option `tie` says what it counts as."),
     Term("before", "where the line was before the last update; in the distance view, where the point was"),
     Term("[ ]", "a few points that no line can split, even by themselves", r"\[ \]"),
-    Term("{ }", "the points nearest to the best line, which hold it in place", r"\{"),
+    Term("{ }", "the points nearest to the best line, which hold it in place", "hold the best"),
     Term("best", "the line that keeps furthest from every point"),
     Term(
         "margin",
@@ -89,6 +89,42 @@ TERMS = (
     ),
     Term("sigmoid", "1/(1 + e^-sum), which turns a sum into a probability"),
     Term("noise", "the share of the points whose class was flipped at random"),
+    Term(
+        "Updates", "each update so far. The arrows or a click go to one, and its border counts each point's mistakes."
+    ),
+    Term(
+        "hidden",
+        "layers of units between the inputs and the output. Each unit is a perceptron with a smooth activation.",
+        "hidden|Network",
+    ),
+    Term(
+        "h1, h2.3",
+        "the first hidden unit; the third of the second layer. Its tile shows its output over the chart.",
+        r"\bh\d|layer",
+    ),
+    Term(
+        "tanh, relu",
+        "what a hidden unit does to its sum: squeeze it between -1 and 1, or cut it off below 0",
+        "tanh|relu",
+    ),
+    Term("forward", "from the inputs to the output, each unit works out its sum and its output"),
+    Term("backward", "from the output back, a unit's error is its slope times the errors that it feeds, weighted"),
+    Term("dead", "a unit that gives one output for all the points, where it has no slope, and so cannot learn"),
+    Term(
+        "kernel",
+        "how alike two points are. The sum is over the training points: each one's weight × its kernel.",
+        "kernel|Gram",
+    ),
+    Term("count", "how many updates a point has caused. Those with any carry the boundary.", "count|carry"),
+    Term(
+        "argmax",
+        "the classes learn together: a mistake moves the true class's weights and its rival's",
+        "argmax|beats|loses to",
+    ),
+    Term("softmax", "turns the classes' sums into probabilities that add up to 1"),
+    Term("batch", "points whose updates are worked out from the same weights, and then made at once"),
+    Term("l1, l2", "penalties that pull the weights toward 0 at every point", r"\bl[12]\b|shrink"),
+    Term("balanced", "a rare class's updates are made larger, so that all classes count alike", "balance"),
     Term("edited", "points were added, flipped or deleted with the cursor"),
     *(Term(name, f"the rule that {rule.about}") for name, rule in RULES.items() if name not in rule.parameters),
 )

@@ -34,7 +34,7 @@ CHANGE = [
     key("b", "toggle_bias", "bias on or off"),
     key("d", "ask('data')", "choose data, or open a file"),
     key("o", "ask('options')", "options: rule, features…"),
-    key("O", "ask('more_options')", "more options"),
+    key("O", "ask('more_options')", "more: layers, kernel, batch…"),
     key("w", "ask('weights')", "type weights"),
     key("c", "toggle_cursor", "cursor: probe and edit points"),
 ]
@@ -61,6 +61,7 @@ LOOK = [
     key("shift+up", "pan(0, 1)"),
     key("shift+down", "pan(0, -1)"),
     key("0", "reset_window", "usual view; again: all points"),
+    key("a", "toggle_beside('Updates')", "the table of all updates"),
     key("tab", "next_pane(1)", "next pane", "Tab"),
     key("shift+tab", "next_pane(-1)"),
     key("z", "zoom", "fill the screen with the pane"),
@@ -68,7 +69,8 @@ LOOK = [
 MORE = [
     key("p", "pin", "pin this run, to compare"),
     key("X", "ask('trials')", "trials over many seeds"),
-    key("L", "ask('lessons')", "lessons"),
+    key("L", "learn('lessons')", "lessons"),
+    key("Q", "learn('quiz')", "quiz: work out each step"),
     key("S", "ask('save')", "save the run"),
     key("E", "ask('export')", "export"),
     key("ctrl+p,colon", "palette", "find a command", "^p"),
@@ -77,7 +79,25 @@ MORE = [
     key("escape", "cancel", "close or stop", "Esc"),
     key("q", "app.quit", "quit (ctrl+c too)"),
 ]
-NEXT_LESSON = key("N", "next_lesson", "next lesson")
+IN_A_LESSON = [
+    key("enter", "learn('answer')", "answer, or go on", "Enter"),
+    key("B", "back_to_part", "back to this part's start"),
+    key("N", "next_lesson", "next lesson"),
+]
+LAYERS = [
+    key("right_curly_bracket", "change_layers(1)", "add a hidden layer"),
+    key("left_curly_bracket", "change_layers(-1)", "remove a hidden layer"),
+    key("right_parenthesis", "change_units(1)", "add a unit to a layer"),
+    key("left_parenthesis", "change_units(-1)", "remove a unit"),
+    key("h", "next_hidden_unit", "pick the next hidden unit"),
+    key("W", "toggle_beside('Network')", "show or hide the network"),
+]
+NETWORK = [
+    key("left", "choose(-1, 0)"),
+    key("right", "choose(1, 0)"),
+    key("up,k", "choose(0, -1)"),
+    key("down,j", "choose(0, 1)"),
+]
 CURSOR = [
     key("left,h", "cursor_move(-1, 0)", "move (hjkl too; shift: faster)", "←↑↓→"),
     key("right,l", "cursor_move(1, 0)"),
@@ -96,13 +116,15 @@ CURSOR = [
     key("escape", "cursor_away", "put the cursor away", "Esc"),
 ]
 
-MAIN = [*TRAIN, *GO_BACK, *CHANGE, *LOOK, *SCROLL, *MORE, NEXT_LESSON]
+MAIN = [*TRAIN, *GO_BACK, *CHANGE, *LOOK, *SCROLL, *MORE, *LAYERS, *IN_A_LESSON]
 GROUPS = {
     "Train": TRAIN,
     "Go back": GO_BACK,
     "Change": CHANGE,
     "Look": [*LOOK, *SCROLL, CHOOSE_EPOCH],
     "More": MORE,
+    "Hidden layers": LAYERS,
+    "In a lesson": IN_A_LESSON,
     "With the cursor (c)": CURSOR,
 }
 

@@ -14,7 +14,7 @@ from perceptron_tui.model.errors import InputError
 from perceptron_tui.tui import PROGRAM
 from perceptron_tui.tui.cli.progress import Meter, note
 from perceptron_tui.tui.colours import Ink
-from perceptron_tui.tui.files import loading
+from perceptron_tui.tui.files import lessons, loading
 from perceptron_tui.tui.files.loading import OpenQuestion
 from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.state.session import Session
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from perceptron_tui.tui.app import PerceptronApp
 
 
-def launch(request: Request, resume: bool, lesson: int | None, theme: str, ascii: bool) -> NoReturn:
+def launch(request: Request, resume: bool, lesson: str | None, theme: str, ascii: bool) -> NoReturn:
     session = open_session(request, resume, lesson)
     terminal = capabilities.take_over(ascii)
     session.run.prepare()
@@ -36,7 +36,7 @@ def launch(request: Request, resume: bool, lesson: int | None, theme: str, ascii
     raise AssertionError  # the process has ended
 
 
-def open_session(request: Request, resume: bool, lesson: int | None) -> Session:
+def open_session(request: Request, resume: bool, lesson: str | None) -> Session:
     if resume and request.data:
         raise InputError("--resume brings its own data, so it takes no DATA")
     if not (resume or lesson or capabilities.is_served()):
@@ -51,7 +51,7 @@ def open_session(request: Request, resume: bool, lesson: int | None) -> Session:
         session = Session(loading.open_run(Request("empty")), request.given)
         session.question = request, question
     if lesson:
-        session.enter_lesson(lesson)
+        session.enter_lesson(lessons.open_lesson(lesson))
     return session
 
 

@@ -6,7 +6,7 @@ from textual.color import Color
 from textual.style import Style
 from textual.theme import Theme
 
-from perceptron_tui.tui.colours import COLOURS, ON_FOCUS, PAPER, SOLID, Colour, Ink, colour_of, shade_colour
+from perceptron_tui.tui.colours import COLOURS, ON_FOCUS, PAINT, PAPER, SOLID, Colour, Ink, colour_of, shade_colour
 
 IN_256 = "-256"
 """Ends the name of a theme whose shades keep to 256 colours."""
@@ -46,6 +46,9 @@ def style_of(theme: str, ink: Ink, action: str = "", shade: int = 0) -> Style:
     if shade:  # the terminal's own background is unknown, so on a shade `auto` is as `dark`
         palette = "light" if light else "dark"
         paper = shade_colour(shade, light, true_colour=not theme.endswith(IN_256))
+    if ink > PAINT:
+        colour = shade_colour(ink - PAINT, light, true_colour=not theme.endswith(IN_256))
+        return Style(background=Color.parse(paper), foreground=Color.parse(colour))
     is_solid = ink in SOLID
     style = Style(
         background=Color.parse(paper),

@@ -28,7 +28,7 @@ class BestLine(NamedTuple):
 
 def best_line(x: Floats, positive: Flags, bias: bool, wanted: Wanted = always) -> BestLine | None:
     """For points that a line can split. None if there is only one class, or it cannot be found in good time."""
-    if min(x.shape) > MAX_SUPPORT or (bias and (positive.all() or not positive.any())):
+    if not 0 < min(x.shape) <= MAX_SUPPORT or (bias and (positive.all() or not positive.any())):
         return None
     if bias:
         above, below = x[positive], x[~positive]

@@ -151,6 +151,12 @@ def sides(sums: Floats) -> Indices:
     return np.where((sums == sums[0]).all(axis=0), -1, sums.argmax(axis=0))
 
 
+def lead(sums: Floats) -> Floats:
+    """How far one sum is from 0, or the highest of several from the next."""
+    found: Floats = abs(sums[0]) if len(sums) == 1 else np.diff(np.sort(sums, axis=0)[-2:], axis=0)[0]
+    return found
+
+
 def contour(sums: Floats, across: Span, up: Span) -> tuple[Floats, Floats]:
     """The places on such a grid (row 0 at the bottom) that are nearest to where the side changes."""
     if len(sums) == 1:

@@ -6,7 +6,7 @@ from perceptron_tui.model.arrays import Flags, Floats, Indices, Labels
 from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.learning.counts import TOGETHER
 from perceptron_tui.model.learning.linear import judge
-from perceptron_tui.model.learning.rules import Epoch
+from perceptron_tui.model.learning.tuples import Epoch
 from perceptron_tui.model.runs.run import Run
 
 LEAST_DIGITS, EXACT_DIGITS = 6, 17
@@ -27,7 +27,7 @@ def converged_epoch(run: Run) -> int | None:
         return run.rule.has_converged(epoch)
 
     epoch = run.epoch
-    while epoch > 1 and all(had_converged(epoch - 2, unit) for unit in range(run.problem.units)):
+    while epoch > 1 and all(had_converged(epoch - 2, unit) for unit in range(run.state.units)):
         epoch -= 1
     return epoch
 
@@ -90,11 +90,14 @@ def digits_needed(run: Run) -> int:
 
     With an input such as the date 20240114, its product and the bias are huge, and all but cancel.
     """
+    if not run.family.is_flat:
+        return LEAST_DIGITS
     problem, knobs, guesses = run.problem, run.method.knobs, run.judge().guesses
+    exact = run.family.layers(run.reported)[0]
     for digits in range(LEAST_DIGITS, EXACT_DIGITS):
         printed = np.array([[float(f"{weight:.{digits}g}") for weight in row] for row in run.weights.tolist()])
         weights = problem.pipeline.to_training_units(printed)
-        is_close = abs(weights - run.reported).max() <= 1e-3 * abs(run.reported).max()
+        is_close = abs(weights - exact).max() <= 1e-3 * abs(exact).max()
         if is_close and (judge(problem.x, None, weights, knobs).guesses == guesses).all():
             return digits
     return EXACT_DIGITS

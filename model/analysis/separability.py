@@ -6,9 +6,10 @@ the nearest point of that hull. scipy's solver holds the GIL, so it sees only a 
 needs a large one can be handed to another process.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,15 +57,30 @@ def here(search: Callable[[], Verdict]) -> Verdict:
     return search()
 
 
-def verdicts(problem: Problem, bias: bool) -> Iterator[Verdict]:
-    """One for each perceptron."""
-    for unit in range(problem.units):
-        yield _decide(_Points.of(problem, unit, bias), MAX_WORK / problem.units, always, here)
+class Search(NamedTuple):
+    """How to look for a verdict."""
 
+    wanted: Wanted = always
+    """It gives up as soon as this says no."""
+    elsewhere: Elsewhere = here
+    share: float = 1.0
+    """Of the usual work."""
 
-def verdict_on(problem: Problem, unit: int, bias: bool, wanted: Wanted, elsewhere: Elsewhere) -> Verdict:
-    """Gives up as soon as `wanted` says no."""
-    return _decide(_Points.of(problem, unit, bias), MAX_WORK, wanted, elsewhere)
+    def decide(
+        self,
+        x: Floats,
+        positive: NDArray[np.bool_],
+        bias: bool,
+        raw: Floats | None = None,
+        features: Pipeline | None = None,
+    ) -> Verdict:
+        """`raw` and `features` give `x` as it was before scaling, which rounds."""
+        points = _Points(x, positive, bias, x if raw is None else raw, features or Pipeline(()))
+        if not len(x):
+            return Verdict(True)
+        if not points.is_large:
+            return points.verdict(MAX_WORK * self.share, self.wanted)
+        return self.elsewhere(partial(points.verdict, MAX_WORK * self.share * LARGE_FACTOR, always)) or Verdict()
 
 
 def overall(each: list[Verdict]) -> bool | None:
@@ -92,33 +108,17 @@ def advice(problem: Problem, settings: Settings, unit: int, wanted: Wanted = alw
             wider = Problem.of(problem.setup, trial)
         except InputError:
             continue
-        if _decide(_Points.of(wider, unit, True), MAX_WORK / 4, wanted, lambda search: None).separable:
+        search, positive = Search(wanted, lambda search: None, 1 / 4), wider.y == wider.positive(unit)
+        if search.decide(wider.x, positive, True, wider.raw, Pipeline(wider.pipeline.sets)).separable:
             return trial
     return None
 
 
-def decide(x: Floats, positive: NDArray[np.bool_], bias: bool, wanted: Wanted = always) -> Verdict:
-    return _decide(_Points(x, positive, bias, x, Pipeline(())), MAX_WORK, wanted, here)
-
-
-def _decide(points: "_Points", work: float, wanted: Wanted, elsewhere: Elsewhere) -> Verdict:
-    if not len(points.x):
-        return Verdict(True)
-    if not points.is_large:
-        return points.verdict(work, wanted)
-    return elsewhere(partial(points.verdict, work * LARGE_FACTOR, always)) or Verdict()
-
-
 class _Points:
     def __init__(self, x: Floats, positive: NDArray[np.bool_], bias: bool, raw: Floats, features: Pipeline) -> None:
-        """`raw` and `features` give `x` as it was before scaling, which rounds."""
         self.x, self.signs, self.bias = x, positive.view(np.int8) * np.int8(2) - np.int8(1), bias
         self.raw, self.features = raw, features
         self.work = 0.0
-
-    @classmethod
-    def of(cls, problem: Problem, unit: int, bias: bool) -> "_Points":
-        return cls(problem.x, problem.y == problem.positive(unit), bias, problem.raw, Pipeline(problem.pipeline.sets))
 
     @property
     def is_large(self) -> bool:

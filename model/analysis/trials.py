@@ -1,7 +1,6 @@
 """One set-up, repeated over many seeds."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,11 +10,14 @@ from perceptron_tui.model.data.problem import Problem, Setup
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning import compiled, linear
 from perceptron_tui.model.learning.trainer import Limits, Trainer
-from perceptron_tui.model.runs import start
+from perceptron_tui.model.learning.tuples import RuleCode
+from perceptron_tui.model.runs import restart, start
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import GENERATOR_SETTINGS, MAX_SEED, OPTIONS, Settings
 
 FRESH_POINTS = 1000
+LISTS = ("hidden", "features", "init")
+"""Their values may hold commas, and so may have / between them."""
 VARIABLE = tuple(name for name in OPTIONS if name != "seed")
 
 
@@ -40,8 +42,9 @@ def variations(text: str, setup: Setup, settings: Settings) -> dict[str, Setting
         raise InputError(f"{name} cannot vary, as it does not apply to {setup.data.name}")
     if name in GENERATOR_SETTINGS and setup.edits:
         raise InputError(f"{name} cannot vary, as these points were edited")
-    changes: list[dict[str, Any]] = [{name: value.strip()} for value in values.split(",") if value.strip()]
-    varied = [replace(settings, **change) for change in changes]
+    between = "/" if "/" in values and name in LISTS else ","
+    changes: list[dict[str, Any]] = [{name: value.strip()} for value in values.split(between) if value.strip()]
+    varied = [restart.settings_after(settings, change) for change in changes]
     return {f"{name}={each.text(name) or 'none'}": each for each in varied}
 
 
@@ -70,6 +73,12 @@ class Experiment:
                     self.results[label].append(trial)
                 yield
 
+    @property
+    def codes(self) -> list[RuleCode]:
+        """What must be compiled for it."""
+        shape = len(self.setup.data.inputs), len(self.setup.data.classes)
+        return [start.family_of(each, *shape).code(each.rule_entry) for each in self.variations.values()]
+
     def start_of(self, label: str, trial: Trial) -> Run:
         return trial_start(self.setup, self.base, self.variations[label], trial.seed)
 
@@ -90,7 +99,6 @@ def trials(setup: Setup, base: Settings, varied: Settings, runs: int, limits: Li
 
     `setup` was made with `base`.
     """
-    compiled.load(varied.rule_entry)
     problem = None
     for i in range(runs):
         settings = varied.with_seed((varied.seed + i) & MAX_SEED)
@@ -108,9 +116,9 @@ def _seed_shapes_problem(settings: Settings) -> bool:
 
 
 def _trial(problem: Problem, settings: Settings, limits: Limits) -> Iterator[Trial | None]:
-    start.check_rescans(settings, len(problem.x))
-    method = start.method_of(settings, problem.mass)
-    state, finite = start.start_state(settings, problem.pipeline, problem.x, len(problem.data.classes)), True
+    method = start.method_of(settings, problem.x, len(problem.data.classes), problem.mass)
+    compiled.load(method.code)
+    state, finite = start.start_state(settings, problem.pipeline, problem.x, method.family), True
     for done in Trainer(method, problem.points).slices(state, limits):
         state, finite = done.state, done.finite
         yield None
@@ -122,7 +130,7 @@ def _trial(problem: Problem, settings: Settings, limits: Limits) -> Iterator[Tri
     error = None
     if len(y) and finite:
         knobs = method.knobs._replace(mass=linear.mass(x))
-        error = linear.judge(x, y, state.answer(method.rule.answer), knobs).total / len(y)
+        error = method.family.judge(x, y, state.answer(method.rule.answer), knobs).total / len(y)
     yield Trial(settings.seed, state.updates, state.epoch, finite and state.converged, error, not finite)
 
 

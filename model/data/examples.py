@@ -107,6 +107,10 @@ def numbered_inputs(count: int) -> tuple[str, ...]:
     return tuple(f"x{number}" for number in range(1, count + 1))
 
 
+def class_letters(count: int) -> tuple[str, ...]:
+    return tuple(ascii_uppercase[i % 26] + str(i // 26 or "") for i in range(count))
+
+
 def _input_names(entry: Example, settings: Settings) -> tuple[str, ...]:
     if "inputs" in entry.takes and settings.inputs != 2:
         return numbered_inputs(settings.inputs)
@@ -119,7 +123,7 @@ def _class_names(entry: Example, settings: Settings) -> tuple[str, ...]:
         raise InputError(f"classes can be at most {len(entry.classes)} here, not {count}")
     names = entry.classes[:count] or SIGNS
     if count and count > len(names):
-        names = tuple(ascii_uppercase[i % 26] + str(i // 26 or "") for i in range(count))
+        names = class_letters(count)
     if settings.points < len(names):
         raise InputError(f"points must be at least {len(names)}, one for each class")
     return names

@@ -1,8 +1,8 @@
-"""From raw rows to training units (features, then scaling), and weights between the two."""
+"""From raw rows to training units (features, then scaling, then any kernel), and weights between the two."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from perceptron_tui.model import streams
 from perceptron_tui.model.arrays import Floats
+from perceptron_tui.model.data.kernels import Kernel
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.limits import MAX_VALUE, check_size
 from perceptron_tui.model.settings import Settings
@@ -104,6 +105,8 @@ class Pipeline:
     sets: tuple[FeatureSet, ...]
     centre: Floats | None = None
     spread: Floats | None = None
+    kernel: Kernel | None = None
+    """With one, a row in training units is its kernels with the training points."""
 
     @classmethod
     def fit(cls, raw: Floats, settings: Settings) -> tuple["Pipeline", Floats]:
@@ -111,10 +114,17 @@ class Pipeline:
         parts = (word.partition(":") for word in settings.features)
         sets = tuple(FEATURES[name](raw, settings.seed, int(count or 0)) for name, _, count in parts)
         rows = cls(sets).apply(raw)
-        if settings.scale == "none":
-            return cls(sets), rows
-        rows, centre, spread = standardised(rows, settings.bias)
-        return cls(sets, centre, spread), rows
+        centre = spread = None
+        if settings.scale != "none":
+            rows, centre, spread = standardised(rows, settings.bias)
+        if not settings.kernel:
+            return cls(sets, centre, spread), rows
+        kernel = Kernel(settings.kernel, rows)
+        return cls(sets, centre, spread, kernel), kernel.with_centres(rows)
+
+    @property
+    def without_kernel(self) -> "Pipeline":
+        return replace(self, kernel=None)
 
     def names(self, inputs: Sequence[str]) -> tuple[str, ...]:
         return (*inputs, *(name for features in self.sets for name in features.names(inputs)))
@@ -124,7 +134,13 @@ class Pipeline:
         if self.centre is not None and self.spread is not None:
             rows = rows - self.centre
             rows /= self.spread
-        return np.ascontiguousarray(rows)
+        return self.kernel.with_centres(rows, checked) if self.kernel else np.ascontiguousarray(rows)
+
+    def in_bands(self, raw: Floats) -> Iterator[Floats]:
+        """The rows in training units; a few at a time, where a kernel makes them long."""
+        if not self.kernel:
+            return iter([self.apply(raw)])
+        return map(self.apply, np.array_split(raw, len(raw) * len(self.kernel.centres) // 1_000_000 + 1))
 
     def _expand(self, raw: Floats, checked: bool) -> Floats:
         width = raw.shape[1] + sum(features.count for features in self.sets)
@@ -141,12 +157,12 @@ class Pipeline:
         return rows
 
     def to_data_units(self, weights: Floats) -> Floats:
-        if self.centre is None or self.spread is None:
+        if self.centre is None or self.spread is None or self.kernel:
             return weights.copy()
         slopes = weights[:, :-1] / self.spread
         return np.column_stack([slopes, weights[:, -1] - slopes @ self.centre])
 
     def to_training_units(self, weights: Floats) -> Floats:
-        if self.centre is None or self.spread is None:
+        if self.centre is None or self.spread is None or self.kernel:
             return weights.copy()
         return np.column_stack([weights[:, :-1] * self.spread, weights[:, -1] + weights[:, :-1] @ self.centre])

@@ -15,15 +15,16 @@ from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.examples import EXAMPLES, example
 from perceptron_tui.model.data.features import Pipeline
+from perceptron_tui.model.data.typed_points import is_typed, typed_points
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning import compiled, linear
+from perceptron_tui.model.learning import linear
 from perceptron_tui.model.learning.tuples import Points
 from perceptron_tui.model.settings import GENERATOR_SETTINGS, TABLE_DEFAULTS, Settings
 
 
 @dataclass(frozen=True)
 class Source:
-    """Where the data came from: a built-in's name, or a file and its SHA-256. The model never opens either."""
+    """Where the data came from: a built-in's name, typed points, or a file and its SHA-256. The model opens no file."""
 
     data: str = "line"
     choices: Choices = field(default_factory=Choices)
@@ -54,11 +55,17 @@ class Source:
     @property
     def defaults(self) -> Mapping[str, Any]:
         """Where they are not those of `Settings`."""
-        return EXAMPLES[self.data].defaults if self.built_in else TABLE_DEFAULTS
+        if self.built_in:
+            return EXAMPLES[self.data].defaults
+        return {} if self.is_typed else TABLE_DEFAULTS
+
+    @property
+    def is_typed(self) -> bool:
+        return not self.digest and is_typed(self.data)
 
     @property
     def is_table(self) -> bool:
-        return not self.built_in or bool(EXAMPLES[self.data].csv)
+        return bool(EXAMPLES[self.data].csv) if self.built_in else not self.is_typed
 
 
 @dataclass(frozen=True)
@@ -84,6 +91,10 @@ class Setup:
     @classmethod
     def built_in(cls, name: str, settings: Settings) -> "Setup":
         return cls(Source(name), example(name, settings))
+
+    @classmethod
+    def typed(cls, points: str) -> "Setup":
+        return cls(Source(points), typed_points(points))
 
     def under(self, settings: Settings, before: Settings) -> "Setup":
         """The same points, unless they are random and `settings` asks for others."""
@@ -172,13 +183,13 @@ class Problem:
         """How many perceptrons it takes."""
         return len(self.data.classes) if len(self.data.classes) > 2 else 1
 
-    @property
-    def pass_work(self) -> int:
-        """Of one look at every training point."""
-        return len(self.x) * self.units * compiled.work_per_point(self.x.shape[1])
-
     def positive(self, unit: int) -> int:
         return unit if self.units > 1 else 1
+
+    def sides(self, unit: int) -> tuple[str, str]:
+        """The names of a perceptron's negative and positive class."""
+        classes = self.data.classes
+        return (classes[0], classes[1]) if len(classes) == 2 else (f"not {classes[unit]}", classes[unit])
 
     def filled(self, raw: Floats) -> Floats:
         """Further rows, with the training rows' median in each gap."""

@@ -10,19 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from perceptron_tui.model.learning.columns import CONVERGED, SCORE, STEPS
 from perceptron_tui.model.learning.judging import count_wrong
 from perceptron_tui.model.learning.neuron import add
-from perceptron_tui.model.learning.tuples import Knobs, Points, Unit
+from perceptron_tui.model.learning.tuples import Knobs, Points, Unit, Update
 from perceptron_tui.model.words import counted
 
 if TYPE_CHECKING:
     from perceptron_tui.model.arrays import Floats
-
-
-class Update(NamedTuple):
-    """w += change * x, made after so many earlier steps."""
-
-    change: float
-    x: Floats
-    steps_before: float
 
 
 class KeptStatus(NamedTuple):
@@ -44,7 +36,7 @@ def copy(source: Floats, target: Floats) -> None:
 # The last weights
 
 
-def begin_nothing(unit: Unit, points: Points, knobs: Knobs) -> None:
+def do_nothing(unit: Unit, points: Points, knobs: Knobs) -> None:
     pass
 
 
@@ -126,8 +118,12 @@ class Answer:
     write: Callable[[Unit, Floats], None]
     remember: Callable[[Unit, Points, Update, Knobs], None] = remember_nothing
     """Called after each update."""
-    begin: Callable[[Unit, Points, Knobs], None] = begin_nothing
+    begin: Callable[[Unit, Points, Knobs], None] = do_nothing
     """Called before the first point."""
+    reconsider: Callable[[Unit, Points, Knobs], None] = do_nothing
+    """Called after each batch that made an update."""
+    keeps_mean: bool = False
+    """In batches, `kept` gains each update times the steps before it."""
     explain: Callable[[KeptStatus], str] | None = None
     """Only an answer that is kept apart from the working weights needs explaining."""
     starts_as_weights: bool = False
@@ -141,6 +137,14 @@ class Answer:
 
 
 LAST = Answer(last_weights)
-POCKET = Answer(pocket_weights, remember_best, begin_pocket, explain_pocket, starts_as_weights=True, rescans=True)
-AVERAGE = Answer(mean_weights, remember_for_mean, explain=explain_mean)
-STEADY = Answer(mean_until_converged, remember_for_mean, explain=explain_steady)
+POCKET = Answer(
+    pocket_weights,
+    remember_best,
+    begin_pocket,
+    offer_to_pocket,
+    explain=explain_pocket,
+    starts_as_weights=True,
+    rescans=True,
+)
+AVERAGE = Answer(mean_weights, remember_for_mean, keeps_mean=True, explain=explain_mean)
+STEADY = Answer(mean_until_converged, remember_for_mean, keeps_mean=True, explain=explain_steady)

@@ -11,13 +11,10 @@ import numpy as np
 
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.learning import driver, judging
-from perceptron_tui.model.learning.driver import Bounds, Context, Record, RuleCode
-from perceptron_tui.model.learning.judging import Outputs
 from perceptron_tui.model.learning.plain import plain
-from perceptron_tui.model.learning.rules import Rule
-from perceptron_tui.model.learning.tuples import Knobs, Points, Tables
+from perceptron_tui.model.learning.tuples import Bounds, Context, Knobs, Outputs, Points, Record, RuleCode, Tables
 
-Train = Callable[[Context, Tables, Bounds, Record], tuple[int, int, int, int, bool]]
+Train = Callable[[Context, Tables, Bounds, Record], driver.Reached]
 Judge = Callable[[Points, Floats, Knobs, Outputs], int]
 
 PLAIN_WORK = 1_500_000
@@ -26,9 +23,9 @@ PLAIN_WORK = 1_500_000
 importing_scipy = threading.Lock()
 """Its packages import each other, so two threads that start on different ones can each see the other half made."""
 _compiling = threading.Lock()
-_drivers: dict[Rule, Train] = {}
+_drivers: dict[RuleCode, Train] = {}
 _judge: Judge | None = None
-_begun: set[Rule | None] = set()
+_begun: set[RuleCode | None] = set()
 
 
 def work_per_point(inputs: int) -> int:
@@ -41,17 +38,17 @@ def packed(points: Points) -> Points:
     return Points(np.ascontiguousarray(points.x, np.float64), np.ascontiguousarray(points.y, np.int8))
 
 
-def ready(rule: Rule) -> bool:
-    return rule in _drivers
+def ready(code: RuleCode) -> bool:
+    return code in _drivers
 
 
-def driver_for(rule: Rule, work: float) -> Train:
+def driver_for(code: RuleCode, work: float) -> Train:
     """The quickest way to get so much training done."""
-    if rule not in _drivers:
+    if code not in _drivers:
         if work <= PLAIN_WORK:
-            return plain(partial(driver.train, _code(rule)))
-        load(rule)
-    return _drivers[rule]
+            return plain(partial(driver.train, code))
+        load(code)
+    return _drivers[code]
 
 
 def judge_for(work: float) -> Judge:
@@ -60,22 +57,22 @@ def judge_for(work: float) -> Judge:
     return load_judge()
 
 
-def prepare(rule: Rule, work: float) -> None:
+def prepare(code: RuleCode, work: float) -> None:
     """Compile now, if the work is too much for plain Python."""
     if work > PLAIN_WORK:
-        load(rule)
+        load(code)
 
 
-def load(rule: Rule) -> None:
+def load(code: RuleCode) -> None:
     """Load the rule's driver from numba's cache, or compile it, which takes some seconds."""
-    if ready(rule):
+    if ready(code):
         return
     load_judge()
     with _compiling:
-        if not ready(rule):
+        if not ready(code):
             from perceptron_tui.model.learning import jit
 
-            _drivers[rule] = jit.compile_driver(_code(rule))
+            _drivers[code] = jit.compile_driver(code)
 
 
 def load_judge() -> Judge:
@@ -90,21 +87,8 @@ def load_judge() -> Judge:
     return _judge
 
 
-def load_in_background(rule: Rule | None = None) -> None:
+def load_in_background(code: RuleCode | None = None) -> None:
     """Without a rule, only numba and what all the rules share."""
-    if rule not in _drivers and rule not in _begun:
-        _begun.add(rule)
-        threading.Thread(target=partial(load, rule) if rule else load_judge, daemon=True).start()
-
-
-def _code(rule: Rule) -> RuleCode:
-    return RuleCode(
-        rule.learn,
-        rule.is_mistake,
-        rule.loss or driver.no_loss,
-        rule.has_converged,
-        rule.answer.begin,
-        rule.answer.remember,
-        rule.answer.write,
-        has_loss=rule.loss is not None,
-    )
+    if code not in _drivers and code not in _begun:
+        _begun.add(code)
+        threading.Thread(target=partial(load, code) if code else load_judge, daemon=True).start()

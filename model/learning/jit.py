@@ -13,20 +13,47 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload, register_jitable
 
-from perceptron_tui.model.learning import answers, columns, driver, judging, neuron, orders, rules, sums, tuples
-from perceptron_tui.model.learning.driver import Bounds, Context, Record, RuleCode
-from perceptron_tui.model.learning.tuples import Tables
+from perceptron_tui.model.learning import (
+    answers,
+    backprop,
+    batches,
+    columns,
+    driver,
+    dual,
+    judging,
+    matrices,
+    measuring,
+    neuron,
+    one_layer,
+    orders,
+    rules,
+    singly,
+    squashing,
+    sums,
+    tuples,
+)
+from perceptron_tui.model.learning.tuples import Bounds, Context, Record, RuleCode, Tables
 
-KERNEL = (columns, tuples, sums, neuron, judging, answers, orders, rules, driver)
+KERNEL = (
+    *(columns, tuples, sums, neuron, judging, answers, orders, rules, squashing),
+    *(singly, batches, one_layer, dual, matrices, backprop, measuring, driver),
+)
 CALLED = (
     sums.largest_tie,
     judging.first_highest,
     judging.judge,
     judging.count_wrong,
-    driver.record_wrong,
-    driver.random_mistake,
+    measuring.record_wrong,
+    measuring.measure,
+    measuring.record_by_sums,
+    measuring.wrong_together,
+    singly.random_mistake,
+    batches.take_batches,
+    dual.paper_dual_sum,
 )
 """All else is inlined, which is quicker to run but slower to compile."""
+REPLACED = (orders.prefetch, matrices.place, matrices.blas_multiply)
+"""These have a compiled form of their own, below."""
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 """Nothing allocates, so numba's reference counting would only be a cost."""
 VERSION = zlib.crc32("".join(map(inspect.getsource, (*KERNEL, sys.modules[__name__]))).encode())
@@ -42,23 +69,33 @@ KNOBS = numba.typeof(tuples.Knobs(0.0, 0.0, 0, 0.0, False, False, 0.0))
 POINTS = _named(
     tuples.Points, types.Array(types.float64, 2, "C", readonly=True), types.Array(types.int8, 1, "C", readonly=True)
 )
-OUTPUTS = _named(judging.Outputs, types.int8[::1], FLAG[::1], types.intp[::1])
-SAMPLER = _named(orders.Sampler, numba.typeof(orders.Order()), WHOLE, types.int32[::1], WHOLE[::1])
-CONTEXT = _named(Context, POINTS, POINTS, KNOBS, SAMPLER)
+OUTPUTS = _named(tuples.Outputs, types.int8[::1], FLAG[::1], types.intp[::1])
+SAMPLER = _named(tuples.Sampler, numba.typeof(tuples.Order()), WHOLE, types.int32[::1], WHOLE[::1])
+VARIANT = _named(tuples.Variant, WHOLE, types.float64, types.float64, VECTOR, *[types.intp[::1]] * 4)
+SCRATCH = _named(tuples.Scratch, types.intp[::1], *[VECTOR] * 6)
+CONTEXT = _named(Context, POINTS, POINTS, KNOBS, SAMPLER, VARIANT, SCRATCH)
 TABLES = _named(Tables, VECTOR, WHOLE, WHOLE)
 BOUNDS = _named(Bounds, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, FLAG)
-RECORD = _named(Record, types.float64[:, :, ::1], TABLE, FLAG, TABLE, TABLE, OUTPUTS)
+RECORD = _named(Record, types.float64[:, :, ::1], TABLE, FLAG, TABLE, TABLE, OUTPUTS, TABLE, FLAG)
 
 
 def compile_driver(code: RuleCode) -> Any:
-    learn, is_mistake, loss, has_converged, begin, remember, write_answer, has_loss = code
+    learn, together, is_mistake, loss, has_converged, has_loss = code[:6]
+    begin, remember, reconsider, write_answer, keeps_mean = code[6:11]
+    take, measure, write_record, forward, backward, update, squash, slope = code[11:]
 
-    def train(context: Context, tables: Tables, bounds: Bounds, record: Record) -> tuple[int, int, int, int, bool]:
+    def train(context: Context, tables: Tables, bounds: Bounds, record: Record) -> driver.Reached:
         # numba takes functions as constants one by one, but not in a tuple that was made outside.
-        built_in = RuleCode(learn, is_mistake, loss, has_converged, begin, remember, write_answer, has_loss)
+        built_in = RuleCode(
+            learn, together, is_mistake, loss, has_converged, has_loss,
+            begin, remember, reconsider, write_answer, keeps_mean,
+            take, measure, write_record, forward, backward, update, squash, slope,
+        )  # fmt: skip
         return driver.train(built_in, context, tables, bounds, record)
 
-    return _compile(train, f"train_{learn.__name__}_{write_answer.__name__}", (CONTEXT, TABLES, BOUNDS, RECORD))
+    family = forward.__module__.rpartition(".")[2]
+    name = "_".join(["train", family, *(part.__name__ for part in (learn, write_answer, take, measure, squash))])
+    return _compile(train, name, (CONTEXT, TABLES, BOUNDS, RECORD))
 
 
 def compile_judge() -> Any:
@@ -83,7 +120,7 @@ def _compile(function: Callable[..., Any], name: str, signature: tuple[Any, ...]
 def _register_kernel() -> None:
     for module in KERNEL:
         for _, function in inspect.getmembers(module, inspect.isfunction):
-            if function.__module__ == module.__name__ and function is not orders.prefetch:
+            if function.__module__ == module.__name__ and function not in REPLACED:
                 # Only this sum may be reordered, which lets it be vectorised.
                 fastmath = {"reassoc", "contract"} if function is sums.quick_sum else False
                 register_jitable(fastmath=fastmath, forceinline=function not in CALLED, **OPTIONS)(function)
@@ -114,5 +151,23 @@ def _register_prefetch() -> None:
     overload(orders.prefetch, strict=False, jit_options=options)(lambda points, i: prefetch)
 
 
+def _register_matrices() -> None:
+    def blas_multiply(a: Any, b: Any, out: Any) -> None:
+        rows, inner, columns = a.rows, a.columns, b.columns
+        left, right = a.flat[a.start : a.start + rows * inner], b.flat[b.start : b.start + inner * columns]
+        product = out[: rows * columns].reshape((rows, columns))
+        if a.turned:
+            np.dot(left.reshape((inner, rows)).T, right.reshape((inner, columns)), product)
+        elif b.turned:
+            np.dot(left.reshape((rows, inner)), right.reshape((columns, inner)).T, product)
+        else:
+            np.dot(left.reshape((rows, inner)), right.reshape((inner, columns)), product)
+
+    overload(matrices.blas_multiply, strict=False, jit_options={"_nrt": True})(lambda a, b, out: blas_multiply)
+    inlined = OPTIONS | {"forceinline": True}
+    overload(matrices.place, strict=False, jit_options=inlined)(lambda index: lambda index: np.uint64(index))
+
+
 _register_kernel()
+_register_matrices()
 _register_prefetch()

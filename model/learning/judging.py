@@ -3,23 +3,14 @@
 from __future__ import annotations
 
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from perceptron_tui.model.learning.neuron import fires, is_wrong, weighted_sum
 from perceptron_tui.model.learning.sums import largest_tie, paper_sum, with_near
-from perceptron_tui.model.learning.tuples import Knobs, Points
+from perceptron_tui.model.learning.tuples import Knobs, Outputs, Points
 
 if TYPE_CHECKING:
-    from perceptron_tui.model.arrays import Flags, Floats, Indices, Labels
-
-
-class Outputs(NamedTuple):
-    """Where `judge` writes. Any may be empty, if it is not wanted."""
-
-    guesses: Labels
-    wrong: Flags
-    each: Indices
-    """How many each perceptron gets wrong by itself."""
+    from perceptron_tui.model.arrays import Floats, Indices
 
 
 def count_wrong(points: Points, w: Floats, positive: int, knobs: Knobs, enough: float) -> int:

@@ -1,18 +1,23 @@
-"""A way to train: a rule, an order, and the numbers that they need."""
+"""A way to train: a rule, a family, an order, and the numbers that they need."""
 
 from typing import NamedTuple
 
-from perceptron_tui.model.learning.orders import Order
+from perceptron_tui.model.learning.families import Family
 from perceptron_tui.model.learning.rules import Rule
-from perceptron_tui.model.learning.tuples import Knobs
+from perceptron_tui.model.learning.tuples import Knobs, Order, RuleCode
 
 
 class Method(NamedTuple):
     rule: Rule
+    family: Family
     order: Order
     key: int
     """Of the order's random stream."""
     knobs: Knobs
+
+    @property
+    def code(self) -> RuleCode:
+        return self.family.code(self.rule)
 
     @property
     def rescans(self) -> bool:

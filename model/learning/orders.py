@@ -2,34 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from perceptron_tui.model.learning.tuples import Points
+from perceptron_tui.model.learning.tuples import Order, Points, Sampler
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
 
-class Order(NamedTuple):
-    shuffled: bool = False
-    mistakes_only: bool = False
-    """Each step looks at all the points, and takes a random one of the mistakes."""
-
-
 ORDERS = {"given": Order(), "shuffle": Order(shuffled=True), "random-mistake": Order(mistakes_only=True)}
-
-
-class Sampler(NamedTuple):
-    """An order at work."""
-
-    order: Order
-    key: int
-    """Of its random stream."""
-    points: NDArray[np.int32]
-    """The shuffled points, or room to list the mistakes."""
-    epoch: NDArray[np.int64]
-    """One number: the epoch whose whole shuffle `points` holds, or -1."""
 
 
 def chance(key: int, epoch: int, place: int) -> int:

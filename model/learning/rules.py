@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import exp, log1p
+from math import exp, log, log1p
 from typing import TYPE_CHECKING, NamedTuple
 
 from perceptron_tui.model.learning.answers import AVERAGE, LAST, POCKET, STEADY, Answer
 from perceptron_tui.model.learning.neuron import activation, is_wrong, opposite, side_of, update, weighted_sum
 from perceptron_tui.model.learning.sums import ordered_sum
-from perceptron_tui.model.learning.tuples import Knobs
+from perceptron_tui.model.learning.tuples import Epoch, Knobs
 from perceptron_tui.model.words import rounded
 
 if TYPE_CHECKING:
@@ -66,6 +66,45 @@ def sigmoid(total: float) -> float:
     return exp(total) / (1 + exp(total))
 
 
+# With a sum for each class, one point gives each class an error
+
+
+def argmax(sums: Floats, label: int, errors: Floats, knobs: Knobs) -> None:
+    """On a mistake, the true class gains the point and its rival loses it."""
+    for k in range(len(sums)):
+        errors[k] = 0.0
+    rival = rival_of(sums, label, knobs)
+    if rival >= 0:
+        errors[label], errors[rival] = 1.0, -1.0
+
+
+def rival_of(sums: Floats, label: int, knobs: Knobs) -> int:
+    """The first highest other class, if the true one does not win; or else -1."""
+    rival = 1 if label == 0 else 0
+    for k in range(len(sums)):
+        if k != label and sums[k] > sums[rival]:
+            rival = k
+    wins_a_tie = label < rival and not knobs.tie_is_mistake
+    return -1 if sums[label] > sums[rival] or (sums[label] == sums[rival] and wins_a_tie) else rival
+
+
+def softmax(sums: Floats, label: int, errors: Floats, knobs: Knobs) -> None:
+    """error = target - e^sum / Σ e^sum, where the target is 1 for the true class and 0 for the others."""
+    whole = log_sum_exp(sums)
+    for k in range(len(sums)):
+        errors[k] = (k == label) - exp(sums[k] - whole)
+
+
+def log_sum_exp(sums: Floats) -> float:
+    """ln Σ e^sum, put so that nothing overflows."""
+    top, total = sums[0], 0.0
+    for k in range(len(sums)):
+        top = max(top, sums[k])
+    for k in range(len(sums)):
+        total += exp(sums[k] - top)
+    return float(top + log(total))
+
+
 # Which points the order `random-mistake` may pick
 
 
@@ -92,20 +131,20 @@ def log_loss(total: float, target: int) -> float:
     return log1p(exp(-abs(agreement))) + max(-agreement, 0.0)
 
 
+def cross_entropy(sums: Floats, label: int) -> float:
+    """The log loss among several classes."""
+    return float(log_sum_exp(sums) - sums[label])
+
+
+def no_loss(total: float, target: int) -> float:
+    return 0.0
+
+
 # When a perceptron has converged
 
 
-class Epoch(NamedTuple):
-    """How an epoch went. All but `updates` is known only for a rule with a loss."""
-
-    updates: int
-    any_wrong: bool
-    loss: float
-    loss_before: float
-
-
 def made_no_update(epoch: Epoch) -> bool:
-    return epoch.updates == 0
+    return epoch.updates == 0 and not epoch.any_wrong
 
 
 def loss_is_still(epoch: Epoch) -> bool:
@@ -175,6 +214,8 @@ class Rule:
     has_converged: Callable[[Epoch], bool] = made_no_update
     negative_target: int | None = None
     """The target of the negative class, where the rule fixes it. Otherwise the activation does."""
+    together: Callable[[Floats, int, Floats, Knobs], None] | None = None
+    """Its form for all the classes at once, if it has one."""
     output: str = ""
     """What turns the sum into the guess, where that is not the activation."""
 
@@ -185,10 +226,10 @@ class Rule:
 
 
 RULES = {
-    "classic": Rule(classic, "updates on each mistake"),
+    "classic": Rule(classic, "updates on each mistake", together=argmax),
     "pocket": Rule(classic, "keeps the weights with the fewest wrong", answer=POCKET),
-    "averaged": Rule(classic, "answers with the mean of all its weights", answer=AVERAGE),
-    "steady": Rule(classic, "answers as averaged does, until it has converged", answer=STEADY),
+    "averaged": Rule(classic, "answers with the mean of all its weights", answer=AVERAGE, together=argmax),
+    "steady": Rule(classic, "answers as averaged does, until it has converged", answer=STEADY, together=argmax),
     "margin": Rule(
         margin,
         "also updates on a right guess within the margin",
@@ -212,6 +253,7 @@ RULES = {
         loss=log_loss,
         has_converged=none_wrong_or_loss_is_still,
         negative_target=0,
+        together=softmax,
         output="sigmoid > 0.5",
     ),
 }

@@ -1,19 +1,17 @@
 """The driver from Python: makes its arrays, calls it a slice at a time, and names what comes back."""
 
 from collections.abc import Iterator
+from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.learning import compiled
-from perceptron_tui.model.learning.counts import Counts, Step
-from perceptron_tui.model.learning.driver import Bounds, Context, Record
-from perceptron_tui.model.learning.judging import Outputs
-from perceptron_tui.model.learning.linear import State
+from perceptron_tui.model.learning.counts import Counts, Step, Traced
 from perceptron_tui.model.learning.method import Method
-from perceptron_tui.model.learning.orders import Sampler
-from perceptron_tui.model.learning.tuples import Points, Tables
+from perceptron_tui.model.learning.state import State
+from perceptron_tui.model.learning.tuples import Bounds, Context, Outputs, Points, Record, Sampler, Tables
 
 NO_LIMIT = 2**62
 SLICE_WORK = 30_000_000
@@ -25,9 +23,21 @@ REPLAY_WORK = 60_000_000
 EARLY_EPOCHS = 128
 """These each get a checkpoint if the weights are few, since most of the weights' path lies in them."""
 
+TRACE_CELLS = 10_000
+FIRST_ROWS = 64
+
 _NO_ROWS = np.zeros((0, 0))
 _NO_OUTPUTS = Outputs(np.zeros(0, np.int8), np.zeros(0, np.bool_), np.zeros(0, np.intp))
 _NO_POINTS = Points(_NO_ROWS, _NO_OUTPUTS.guesses)
+
+
+class Keep(Enum):
+    """What is recorded."""
+
+    UPDATES = "each epoch's count of updates, which is quickest"
+    HISTORY = "its wrong points too, and checkpoints"
+    TRACE = "a row for each update"
+    EVERY_POINT = "a row for each point"
 
 
 class Limits(NamedTuple):
@@ -53,6 +63,7 @@ class Slice(NamedTuple):
     points: int
     updates: int
     finite: bool
+    trace: Floats
 
     @property
     def step(self) -> Step:
@@ -61,26 +72,32 @@ class Slice(NamedTuple):
 
 
 class Trainer:
-    """Trains on fixed points. Between calls it keeps nothing but the latest shuffle."""
+    """Trains on fixed points. Between calls it keeps nothing but the latest shuffle, and a trace's size."""
 
     def __init__(self, method: Method, points: Points, test: Points | None = None) -> None:
         count = len(points.y)
         needs_room = method.order.shuffled or method.order.mistakes_only
         sampler = Sampler(method.order, method.key, np.empty(count if needs_room else 0, np.int32), np.array([-1]))
         self._context = Context(
-            compiled.packed(points), compiled.packed(test) if test else _NO_POINTS, method.knobs, sampler
+            compiled.packed(points),
+            compiled.packed(test) if test else _NO_POINTS,
+            method.knobs,
+            sampler,
+            *method.family.workspace(points.y),
         )
-        self._rule, self._count = method.rule, count
-        self.work_per_point = compiled.work_per_point(points.x.shape[1]) * (max(count, 1) if method.rescans else 1)
-        """For one perceptron."""
+        self._code, self._count, self._counts_shape = method.code, count, method.family.counts_shape
+        self.work_per_point = method.family.work_per_point * (max(count, 1) if method.rescans else 1)
+        """For one learner."""
+        self._trace_rows = FIRST_ROWS
+        """It grows, since a trace is often read only at its start."""
 
-    def slices(self, state: State, limits: Limits, recording: bool = False) -> Iterator[Slice]:
+    def slices(self, state: State, limits: Limits, keep: Keep = Keep.UPDATES) -> Iterator[Slice]:
         """Train a little at a time, so that the caller can look up in between. An overflow is the last slice."""
         epochs_left, updates_left = limits.epochs, limits.updates
         while epochs_left > 0 and updates_left > 0 and not (limits.until_converged and state.converged):
             points = self.points_per_slice(state)
             epochs = min(epochs_left, points // max(self._count, 1) + 1, SLICE_EPOCHS)
-            done = self.advance(state, Limits(epochs, updates_left, limits.until_converged, points), recording)
+            done = self.advance(state, Limits(epochs, updates_left, limits.until_converged, points), keep)
             yield done
             if not done.finite:
                 return
@@ -89,33 +106,37 @@ class Trainer:
             state = done.state
 
     def points_per_slice(self, state: State) -> int:
-        work = SLICE_WORK if compiled.ready(self._rule) else PLAIN_SLICE_WORK
+        work = SLICE_WORK if compiled.ready(self._code) else PLAIN_SLICE_WORK
         return max(work // (self.work_per_point * state.units), 1)
 
-    def advance(self, start: State, limits: Limits, recording: bool = False) -> Slice:
-        """In one go. Only with `recording` are the wrong points counted and checkpoints made."""
+    def advance(self, start: State, limits: Limits, keep: Keep = Keep.UPDATES) -> Slice:
+        """In one go; but a trace may end it sooner, by running out of rows."""
         flat, units, size = start.tables
         tables = Tables(flat.copy(), units, size)
         end_epoch = start.epoch + limits.epochs
+        watched = limits.watched if units > 1 else -1
         bounds = Bounds(
-            start.epoch, start.place, end_epoch, limits.points, limits.updates, limits.watched, limits.until_converged
+            start.epoch, start.place, end_epoch, limits.points, limits.updates, watched, limits.until_converged
         )
-        counts, last_step = np.zeros((limits.epochs, *Counts.shape(units))), np.zeros(Step.shape(units))
-        record = Record(counts, last_step, False, _NO_ROWS, _NO_ROWS, _NO_OUTPUTS)
-        if recording:
+        counts, last_step = np.zeros((limits.epochs, *self._counts_shape)), np.zeros(Step.shape(units))
+        record = Record(counts, last_step, False, _NO_ROWS, _NO_ROWS, _NO_OUTPUTS, _NO_ROWS, keep is Keep.EVERY_POINT)
+        if keep is Keep.HISTORY:
             epochs = self._epochs_to_check(start, end_epoch)
             checkpoints = np.empty((len(epochs), 1 + len(flat)))
             checkpoints[:, 0] = epochs
             outputs = _NO_OUTPUTS._replace(each=np.empty(units, np.intp))
-            record = Record(counts, last_step, True, checkpoints, np.empty((units, size)), outputs)
+            record = Record(counts, last_step, True, checkpoints, np.empty((units, size)), outputs, _NO_ROWS, False)
+        elif keep is not Keep.UPDATES:
+            rows = min(self._trace_rows, TRACE_CELLS // Traced.width(size)) + units
+            record = record._replace(trace=np.empty((rows, Traced.width(size))))
+            self._trace_rows = 2 * rows
 
         work = min(limits.points, limits.epochs * self._count) * self.work_per_point * units
-        epoch, place, taken, updates, finite = compiled.driver_for(self._rule, work)(
-            self._context, tables, bounds, record
-        )
-        reached = record.checkpoints[record.checkpoints[:, 0] <= epoch] if recording else _NO_ROWS
-        finished = Counts(counts[: epoch - start.epoch])
-        return Slice(start, State(tables, epoch, place), finished, reached, last_step, taken, updates, finite)
+        train = compiled.driver_for(self._code, work)
+        epoch, place, taken, updates, traced, finite = train(self._context, tables, bounds, record)
+        reached = record.checkpoints[record.checkpoints[:, 0] <= epoch] if keep is Keep.HISTORY else _NO_ROWS
+        state, finished = State(tables, epoch, place), Counts(counts[: epoch - start.epoch])
+        return Slice(start, state, finished, reached, last_step, taken, updates, finite, record.trace[:traced])
 
     def _epochs_to_check(self, start: State, end_epoch: int) -> list[int]:
         """Those that get a checkpoint: each early one, and then every so many."""

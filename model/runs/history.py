@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.learning.counts import Counts
-from perceptron_tui.model.learning.linear import State
+from perceptron_tui.model.learning.state import State
 from perceptron_tui.model.learning.trainer import Slice
+
+CHECKPOINT_BYTES = 48_000_000
 
 
 class _Store:
@@ -69,9 +70,9 @@ class History:
     """The rate that training used from each position on."""
 
     @classmethod
-    def begin(cls, state: State) -> "History":
+    def begin(cls, state: State, counts_shape: tuple[int, int]) -> "History":
         first_checkpoint = np.concatenate([[0.0], state.flat])
-        return cls(Log.of(Counts.zeros(0, state.units).table), Log.of(first_checkpoint[None]))
+        return cls(Log.of(np.zeros((0, *counts_shape))), Log.of(first_checkpoint[None]))
 
     @property
     def epochs(self) -> int:
@@ -89,10 +90,10 @@ class History:
     def _checkpoints_until(self, epoch: int) -> int:
         return int(np.searchsorted(self.checkpoints.rows[:, 0], epoch, side="right"))
 
-    def rates_until(self, epoch: int) -> Iterator[tuple[float, tuple[int, int]]]:
-        """Each rate on the way to `epoch`, with the position where it ended."""
-        for change, following in pairwise([*self.rates, RateChange(epoch, 0, 0.0)]):
-            yield change.rate, min(following.position, (epoch, 0))
+    def rates_until(self, end: tuple[int, int]) -> Iterator[tuple[float, tuple[int, int]]]:
+        """Each rate on the way to a position, with the position where it ended."""
+        for change, following in pairwise([*self.rates, RateChange(*end, 0.0)]):
+            yield change.rate, min(following.position, end)
 
     def continued(self, done: Slice, rate: float) -> "History":
         """With that training in place of whatever followed its start."""
@@ -101,4 +102,14 @@ class History:
         if not rates or rates[-1].rate != rate:
             rates += (RateChange(epoch, place, rate),)
         counts = self.counts.continued(epoch, done.counts.table)
-        return History(counts, self.checkpoints.continued(self._checkpoints_until(epoch), done.checkpoints), rates)
+        checkpoints = self.checkpoints.continued(self._checkpoints_until(epoch), done.checkpoints)
+        return History(counts, _thinned(checkpoints), rates)
+
+
+def _thinned(checkpoints: Log) -> Log:
+    """When they take too much room, every other one of the older two thirds goes. So the recent past stays quick."""
+    rows = checkpoints.rows
+    if rows.nbytes <= CHECKPOINT_BYTES or len(rows) <= 4:
+        return checkpoints
+    older = 2 * len(rows) // 3
+    return Log.of(np.concatenate([rows[:older:2], rows[older:]]))

@@ -11,20 +11,25 @@ from perceptron_tui.model.arrays import Floats, Indices, Labels
 from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.problem import Edit, Problem, Setup
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning import compiled, linear
+from perceptron_tui.model.learning import compiled
 from perceptron_tui.model.learning.counts import TOGETHER, Counts, Step
-from perceptron_tui.model.learning.linear import Judgement, Linear, State
+from perceptron_tui.model.learning.families import Family
+from perceptron_tui.model.learning.linear import Judgement, Linear
 from perceptron_tui.model.learning.method import Method
 from perceptron_tui.model.learning.plain import plain
 from perceptron_tui.model.learning.rules import Rule
+from perceptron_tui.model.learning.state import State
 from perceptron_tui.model.learning.sums import ROUNDING_RESIDUE, paper_sum
-from perceptron_tui.model.learning.trainer import NO_LIMIT, Limits, Slice, Trainer
+from perceptron_tui.model.learning.trainer import NO_LIMIT, Keep, Limits, Slice, Trainer
 from perceptron_tui.model.limits import MAX_EPOCHS
-from perceptron_tui.model.runs import start
+from perceptron_tui.model.runs import restart, start
+from perceptron_tui.model.runs.fitted import Fitted
 from perceptron_tui.model.runs.history import History
+from perceptron_tui.model.runs.replay import replay
 from perceptron_tui.model.settings import Settings
 
-PROBLEM_SETTINGS = ("features", "scale", "bias", "seed", "test")
+NETWORK_PATIENCE = 20
+"""numpy does the looking at a network, so it can do without compiled code on this many times the work."""
 ONE_POINT = Limits(1, points=1)
 
 
@@ -42,9 +47,9 @@ class Run:
     @classmethod
     def start(cls, setup: Setup | Problem, settings: Settings) -> "Run":
         problem = setup if isinstance(setup, Problem) else Problem.of(setup, settings)
-        start.check_rescans(settings, len(problem.x))
-        state = start.start_state(settings, problem.pipeline, problem.x, len(problem.data.classes))
-        return cls(problem, settings, state, History.begin(state))
+        family = start.method_of(settings, problem.x, len(problem.data.classes), problem.mass).family
+        state = start.start_state(settings, problem.pipeline, problem.x, family)
+        return cls(problem, settings, state, History.begin(state, family.counts_shape))
 
     # What it has come to
 
@@ -77,36 +82,38 @@ class Run:
 
     @cached_property
     def method(self) -> Method:
-        return start.method_of(self.settings, self.problem.mass)
+        return start.method_of(self.settings, self.problem.x, len(self.data.classes), self.problem.mass)
+
+    @property
+    def family(self) -> Family:
+        return self.method.family
 
     @cached_property
     def reported(self) -> Floats:
-        """The rule's answer in training units: a row for each perceptron, with the bias last."""
+        """The rule's answer in training units: a row for each learner."""
         return self.state.answer(self.rule.answer)
 
     @cached_property
-    def weights(self) -> Floats:
-        """`reported` in the data's own units."""
-        return self.in_data_units(self.reported)
+    def fitted(self) -> Fitted:
+        return self.fitted_at(self.reported)
 
-    @cached_property
+    def fitted_at(self, weights: Floats) -> Fitted:
+        """For some weights of this run, such as the working ones or those before a step."""
+        residue = ROUNDING_RESIDUE * self.settings.rate * self.problem.typical_input if self.state.updates else 0.0
+        return Fitted(self.problem.pipeline, self.family, self.method.knobs, weights, residue)
+
+    @property
+    def weights(self) -> Floats:
+        """The answer's output layer in the data's own units: a row for each perceptron, with the bias last."""
+        return self.fitted.own_layers[-1]
+
+    @property
     def perceptrons(self) -> list[Linear]:
         """As the rule reports them."""
-        pairs = zip(self._tidied(self.reported), self.weights, strict=True)
-        return [Linear(scaled, own, self.settings.bias) for scaled, own in pairs]
-
-    def in_data_units(self, weights: Floats) -> Floats:
-        return self.problem.pipeline.to_data_units(self._tidied(weights))
+        return self.fitted.outputs
 
     def perceptron(self, weights: Floats, unit: int) -> Linear:
-        """One row of some weights of this run, such as `reported` or those before a step."""
-        tidied = self._tidied(weights)
-        return Linear(tidied[unit], self.problem.pipeline.to_data_units(tidied)[unit], self.settings.bias)
-
-    def _tidied(self, weights: Floats) -> Floats:
-        """With 0 for a weight that is only what rounding left when updates cancelled."""
-        residue = ROUNDING_RESIDUE * self.settings.rate * self.problem.typical_input if self.state.updates else 0.0
-        return np.where(abs(weights) <= residue, 0.0, weights)
+        return self.fitted_at(weights).unit(len(self.settings.hidden), unit)
 
     @property
     def diverging(self) -> bool:
@@ -120,14 +127,14 @@ class Run:
         """Of the training points, by all perceptrons together, or by one on its class against the rest."""
         x, y = self.problem.test if held_out else self.problem.points
         weights = self.state.weights if working else self.reported
-        if unit is not None and self.problem.units > 1:
-            y, weights = (y == unit).view(np.int8), weights[unit : unit + 1]
-        return linear.judge(x, y, weights, self.method.knobs)
+        return self.family.judge(x, y, weights, self.method.knobs, unit)
 
     def probe(self, point: Sequence[float], unit: int) -> tuple[Floats, float]:
         """A raw point in training units, and one perceptron's sum for it."""
-        x = self.problem.pipeline.apply(np.array([point], float), checked=False)[0]
-        return x, plain(paper_sum)(self.reported[unit], x, self.method.knobs, 0.0)
+        x = self.problem.pipeline.apply(np.array([point], float), checked=False)
+        if not self.family.is_flat:
+            return x[0], float(self.family.sums(x, self.reported)[0, unit])
+        return x[0], plain(paper_sum)(self.family.layers(self.reported)[0][unit], x[0], self.method.knobs, 0.0)
 
     def confusion(self) -> Indices:
         """Held-out rows counted by [true class, guessed class]."""
@@ -139,28 +146,33 @@ class Run:
 
     def sums(self, raw: Floats) -> Floats:
         """For each raw row, a sum for each perceptron."""
-        x = self.problem.pipeline.apply(self.problem.filled(raw))
-        return np.column_stack([perceptron.sums(x) for perceptron in self.perceptrons])
+        return self.fitted.sums(self.problem.filled(raw))
 
     def predict(self, raw: Floats) -> Labels:
-        x = self.problem.pipeline.apply(self.problem.filled(raw))
-        return linear.judge(x, None, self.reported, self.method.knobs._replace(mass=linear.mass(x))).guesses
+        return self.fitted.guesses(self.problem.filled(raw))
 
     # Training
 
+    @property
+    def _pass_work(self) -> int:
+        """Of one look at every training point."""
+        return len(self.problem.x) * self.family.learners * self.family.work_per_point
+
     def prepare(self) -> None:
         """Compile the rule now, if the points are too many to look at without."""
-        compiled.prepare(self.rule, self.problem.pass_work)
+        compiled.prepare(self.method.code, self._pass_work / (NETWORK_PATIENCE if self.settings.hidden else 1))
 
     def train(self, epochs: int, updates: int = NO_LIMIT, until_converged: bool = False) -> "Run":
         for run in self.slices(Limits(epochs, updates, until_converged)):
-            compiled.prepare(self.rule, (run.epoch - self.epoch) * self.problem.pass_work)
+            compiled.prepare(self.method.code, (run.epoch - self.epoch) * self._pass_work)
         return run
 
     def slices(self, limits: Limits) -> Iterator["Run"]:
         """The runs on the way to the first of the limits. There is at least one, and the last is the result."""
         run, trainer = self, self._trainer()
-        for done in trainer.slices(self.state, limits._replace(epochs=min(limits.epochs, self.room)), recording=True):
+        for done in trainer.slices(
+            self.state, limits._replace(epochs=min(limits.epochs, self.room)), keep=Keep.HISTORY
+        ):
             run = run._after(done, trainer)
             yield run
         if limits.epochs > self.room and not run.room and not (limits.until_converged and run.converged):
@@ -173,7 +185,7 @@ class Run:
         if not self.room:
             return self._full()
         trainer = self._trainer()
-        done = trainer.advance(self.state, ONE_POINT, recording=True)
+        done = trainer.advance(self.state, ONE_POINT, keep=Keep.HISTORY)
         run = self._after(done, trainer)
         if run.stopped or not len(self.problem.x):
             return run
@@ -192,14 +204,14 @@ class Run:
             found = ahead.state.updates_of(unit) > run.state.updates_of(unit)
             quiet_points = ahead.points - 1 if found else points
             if quiet_points:
-                run = run._after(trainer.advance(run.state, Limits(1, points=quiet_points), recording=True), trainer)
+                run = run._after(trainer.advance(run.state, Limits(1, points=quiet_points), keep=Keep.HISTORY), trainer)
             yield run.step() if found else run
             if found or run.stopped or (run.state.place == 0 and run.state.has_converged(unit)):
                 return
         yield run._full()
 
-    def _trainer(self, method: Method | None = None) -> Trainer:
-        return Trainer(method or self.method, self.problem.points, self.problem.test)
+    def _trainer(self) -> Trainer:
+        return Trainer(self.method, self.problem.points, self.problem.test)
 
     def _after(self, done: Slice, trainer: Trainer) -> "Run":
         """With that slice added; or, if it overflowed, with as much of it as was sound."""
@@ -207,7 +219,7 @@ class Run:
         if not done.finite:
             stopped = start.overflow_reason(self.settings, done.state.epoch)
             sound = Limits(done.state.epoch - self.epoch, until_converged=False)
-            done = trainer.advance(self.state, sound, recording=True)
+            done = trainer.advance(self.state, sound, keep=Keep.HISTORY)
         if not done.points:
             return replace(self, stopped=stopped)
         history = self.history.continued(done, self.settings.rate)
@@ -220,17 +232,24 @@ class Run:
 
     def at(self, epoch: int) -> "Run":
         """As it was after `epoch`, replayed from a checkpoint. Later history stays until training replaces it."""
+        *_, run = self.on_the_way_to(epoch)
+        return run
+
+    def on_the_way_to(self, epoch: int) -> Iterator["Run"]:
+        """The runs from the checkpoint before it. The last is `at(epoch)`."""
         epoch = min(max(epoch, 0), self.history.epochs)
-        state = self.history.checkpoint(epoch, self.problem.units)
-        for rate, (end_epoch, end_place) in self.history.rates_until(epoch):
-            if state.position >= (end_epoch, end_place):
-                continue
-            trainer = self._trainer(self.method.at_rate(rate))
-            if state.epoch < end_epoch:
-                state = trainer.advance(state, Limits(end_epoch - state.epoch, until_converged=False)).state
-            if state.place < end_place:
-                state = trainer.advance(state, Limits(1, points=end_place - state.place)).state
-        return Run(self.problem, self.settings, state, self.history)
+        state = self.history.checkpoint(epoch, self.state.units)
+        yield Run(self.problem, self.settings, state, self.history)
+        for done in replay(self.problem, self.method, self.history, state, (epoch, 0)):
+            yield Run(self.problem, self.settings, done.state, self.history)
+
+    def after_point(self, epoch: int, place: int) -> "Run":
+        """As it was when it had just taken the point at that place, in the epoch that followed `epoch`."""
+        state = self.at(epoch).state
+        for done in replay(self.problem, self.method, self.history, state, (epoch, place)):
+            state = done.state
+        (done,) = replay(self.problem, self.method, self.history, state, (epoch, place + 1))
+        return Run(self.problem, self.settings, done.state, self.history, done.step)
 
     # Changing
 
@@ -239,40 +258,35 @@ class Run:
 
     def changed(self, **changes: Any) -> "Run":
         """A new rate goes on from here; any other change starts a new run."""
-        old, new = self.settings, replace(self.settings, **changes)
+        old, new = self.settings, restart.settings_after(self.settings, changes)
         if new == old:
             return self
         if replace(new, rate=old.rate) == old:
             return Run(self.problem, new, self.state, self.history)
-        problem, setup = self.problem, self.problem.setup.under(new, old)
-        if setup is not problem.setup or any(getattr(old, name) != getattr(new, name) for name in PROBLEM_SETTINGS):
-            problem = Problem.of(setup, new)
-        if isinstance(old.init, tuple) and new.init == old.init:
-            new = replace(new, init=start.carried_over(old.init, self.problem.keys(old.bias), problem.keys(new.bias)))
-        return Run.start(problem, new)
+        return Run.start(*restart.problem_after(self.problem, old, new))
 
-    def from_weights(self, weights: Floats, setup: Setup | None = None) -> "Run":
+    def from_weights(self, *layers: Floats, setup: Setup | None = None) -> "Run":
         """A new run that starts from these weights, in the data's own units."""
-        if not self.settings.bias:
-            weights = weights[:, :-1]
-        return Run.start(setup or self.problem, replace(self.settings, init=tuple(weights.ravel().tolist())))
+        init = np.concatenate([part.ravel() for part in start.used(layers, self.settings.bias)])
+        return Run.start(setup or self.problem, replace(self.settings, init=tuple(init.tolist())))
 
-    def with_weights(self, unit: int, values: Sequence[float]) -> "Run":
-        """A new run in which one perceptron starts from these weights, and the others from where they are."""
-        weights = self.weights.copy()
-        weights[unit, : len(values)] = values
-        return self.from_weights(weights)
+    def with_weights(self, unit: int, values: Sequence[float], layer: int = -1) -> "Run":
+        """A new run in which one unit starts from these weights, and the others from where they are."""
+        layers = [each.copy() for each in self.fitted.own_layers]
+        layers[layer][unit, : len(values)] = values
+        return self.from_weights(*layers)
 
     def edited(self, edit: Edit) -> "Run":
         if edit.kind == "add" and len(edit.point) != len(self.data.inputs):
             raise InputError(f"a point needs {len(self.data.inputs)} numbers, not {len(edit.point)}")
-        return self.from_weights(self.weights, self.problem.with_edit(edit))
+        if self.settings.kernel:
+            return Run.start(self.problem.with_edit(edit), self.settings)
+        return self.from_weights(*self.fitted.own_layers, setup=self.problem.with_edit(edit))
 
     def with_new_start(self, seed: int) -> "Run":
-        weights = start.random_weights(seed, self.reported.shape[1]).round(3)
-        if not self.settings.bias:
-            weights[-1] = 0
-        return self.from_weights(self.problem.pipeline.to_data_units(weights[None]))
+        weights = np.zeros_like(self.reported)
+        start.fill_at_random(self.family.layers(weights), seed, self.settings.bias)
+        return self.from_weights(*self.fitted_at(weights.round(3)).own_layers)
 
     def with_seed(self, seed: int) -> "Run":
         """New random points; or, where the points are fixed, a new start and order."""

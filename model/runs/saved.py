@@ -19,8 +19,8 @@ from perceptron_tui.model.data.curve import Curve
 from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.problem import Edit, Setup, Source
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning.counts import Counts, Step
-from perceptron_tui.model.learning.linear import State
+from perceptron_tui.model.learning.counts import Step
+from perceptron_tui.model.learning.state import State
 from perceptron_tui.model.limits import MAX_CELLS, MAX_CLASSES, MAX_VALUE
 from perceptron_tui.model.runs.history import History, Log, RateChange
 from perceptron_tui.model.runs.run import Run
@@ -28,7 +28,7 @@ from perceptron_tui.model.settings import Settings, read
 from perceptron_tui.model.words import counted, printable
 
 FORMAT = "perceptron-tui run"
-VERSION = 2
+VERSION = 3
 Fetch = Callable[[Source, Settings], Setup]
 """Gets the rows of a run that was saved without them."""
 CHUNK = 3 << 16
@@ -112,13 +112,13 @@ def loads(content: bytes, name: str, fetch: Fetch | None = None) -> Run:
     version = document.get("version")
     if isinstance(version, int) and version > VERSION:
         raise InputError(f"{name} is version {version}, newer than the {VERSION} known here; upgrade perceptron-tui")
-    if version not in (1, VERSION) or document.get("checksum") != checksum(document):
+    if version not in (1, 2, VERSION) or document.get("checksum") != checksum(document):
         raise InputError(f"{name} is damaged: its content does not match its checksum")
 
     fetching = False
     try:
         if version == 1:
-            document["source"]["choices"]["edition"] = 1  # all else that version 2 added has a default that fits
+            document["source"]["choices"]["edition"] = 1  # all else that was added since has a default that fits
         settings = Settings(**document["settings"])
         source = Source(**document["source"] | {"choices": Choices(**document["source"]["choices"])})
         texts = source.data, source.digest, source.test, source.test_digest, source.labels_digest
@@ -140,8 +140,8 @@ def loads(content: bytes, name: str, fetch: Fetch | None = None) -> Run:
 def _restore(document: dict[str, Any], setup: Setup, settings: Settings) -> Run:
     _require(not setup.held or (setup.held.inputs, setup.held.classes) == (setup.data.inputs, setup.data.classes))
     start = Run.start(setup, settings)
-    units, size, points = start.problem.units, len(start.state.flat), len(start.problem.x)
-    counts = _unpack(document["counts"], (None, *Counts.shape(units)))
+    units, size, points = start.state.units, len(start.state.flat), len(start.problem.x)
+    counts = _unpack(document["counts"], (None, *start.family.counts_shape))
     checkpoints = _unpack(document["checkpoints"], (None, size + 1))
     epoch, place = document["epoch"], document["place"]
     rates = tuple(RateChange(e, p, read("rate", rate)) for e, p, rate in document["rates"])

@@ -1,6 +1,6 @@
 """From settings to what training needs: the method, and the state that it starts from."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,11 +9,12 @@ from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.features import Pipeline
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.driver import MAX_WEIGHT
-from perceptron_tui.model.learning.linear import State
+from perceptron_tui.model.learning.families import Dual, Family, Joint, Layered
 from perceptron_tui.model.learning.method import Method
 from perceptron_tui.model.learning.orders import ORDERS
+from perceptron_tui.model.learning.state import State
 from perceptron_tui.model.learning.tuples import Knobs
-from perceptron_tui.model.limits import MAX_RESCANNED
+from perceptron_tui.model.limits import MAX_RESCANNED, MAX_ROWS, MAX_WEIGHTS
 from perceptron_tui.model.settings import ACTIVATIONS, Settings
 
 
@@ -30,47 +31,86 @@ def knobs_of(settings: Settings, mass: float) -> Knobs:
     )
 
 
-def method_of(settings: Settings, mass: float) -> Method:
+def family_of(settings: Settings, inputs: int, classes: int) -> Family:
+    kind = Family
+    if settings.hidden:
+        kind = Layered
+    elif settings.kernel:
+        kind = Dual
+    elif settings.multiclass == "argmax" and classes > 2:
+        kind = Joint
+    batch = settings.batch if isinstance(settings.batch, int) else MAX_ROWS
+    return kind(inputs, classes, batch, settings.l1, settings.l2, settings.balance, settings.hidden, settings.units)
+
+
+def method_of(settings: Settings, x: Floats, classes: int, mass: float) -> Method:
+    """For these points, in training units."""
+    _check_rescans(settings, len(x))
+    family = family_of(settings, x.shape[1], classes)
+    if settings.hidden and family.size > MAX_WEIGHTS:
+        raise InputError(
+            f"hidden {settings.text('hidden')} makes {family.size:,} weights, over the limit of {MAX_WEIGHTS:,}"
+        )
     key = streams.key(settings.seed, streams.Stream.ORDER) >> 32
-    return Method(settings.rule_entry, ORDERS[settings.order], key, knobs_of(settings, mass))
+    return Method(settings.rule_entry, family, ORDERS[settings.order], key, knobs_of(settings, mass))
 
 
-def start_state(settings: Settings, pipeline: Pipeline, x: Floats, classes: int) -> State:
+def start_state(settings: Settings, pipeline: Pipeline, x: Floats, family: Family) -> State:
     """Every class starts alike, unless `init` lists weights for each in turn."""
-    weights = np.zeros((classes if classes > 2 else 1, x.shape[1] + 1))
-    count = x.shape[1] + settings.bias
+    weights = np.zeros((family.learners, family.size))
+    layers = family.layers(weights)
     if settings.init == "random":
-        weights[:, :count] = random_weights(settings.seed, count)
+        fill_at_random(layers, settings.seed, settings.bias)
         if pipeline.spread is not None and len(x):
             # A constant column never gets an update, so a random weight on it would stay for good.
             for column in np.flatnonzero(pipeline.spread == 1):
-                weights[:, column] *= x[:, column].any()
+                layers[0][:, column] *= x[:, column].any()
     elif isinstance(settings.init, tuple):
-        if len(settings.init) not in (count, count * len(weights)):
-            wanted = "one for each input, then the bias" if settings.bias else "one for each input, and no bias"
-            raise InputError(f"init needs {count} weights ({wanted}), not {len(settings.init)}")
-        weights[:, :count] = np.reshape(settings.init, (-1, count))
-        weights = pipeline.to_training_units(weights)
+        _fill_as_typed(layers, settings.init, settings.bias)
+        layers[0][:] = pipeline.to_training_units(layers[0])
         if not abs(weights).max() < MAX_WEIGHT:
             raise InputError("init is too large for this data: the weights overflow once scaled")
     return State.start(weights, settings.rule_entry.answer)
 
 
-def random_weights(seed: int, count: int) -> Floats:
-    """From -1 to 1."""
-    return streams.uniform(seed, streams.Stream.START, count) * 2 - 1
+def used(layers: Sequence[Floats], bias: bool) -> list[Floats]:
+    """Without the bias's column, if there is no bias."""
+    return [layer if bias else layer[:, :-1] for layer in layers]
 
 
-def carried_over(init: tuple[float, ...], before: Sequence[Hashable], after: Sequence[Hashable]) -> tuple[float, ...]:
-    """Start weights for other features or another bias, matched by their keys. What is new starts at 0."""
-    carried: list[float] = []
-    for row in np.reshape(init, (-1, len(before))):
-        by_key = dict(zip(before, row, strict=True))
-        carried += [by_key.get(key, 0.0) for key in after]
-    return tuple(carried)
+def fill_at_random(layers: Sequence[Floats], seed: int, bias: bool) -> None:
+    """One layer's weights are from -1 to 1. A network's are within Glorot's ±√(6 / (inputs + units)), biases too."""
+    drawn = 0
+    for layer, part in zip(layers, used(layers, bias), strict=True):
+        if len(layers) == 1:
+            part[:] = streams.uniform(seed, streams.Stream.START, part.shape[1]) * 2 - 1
+        else:
+            reach = (6 / (len(layer) + layer.shape[1] - 1)) ** 0.5
+            part[:] = reach * (
+                streams.uniform(seed, streams.Stream.START, part.size, drawn).reshape(part.shape) * 2 - 1
+            )
+            drawn += part.size
+    if len(layers) > 1:
+        layers[-1][:, -1] = 0  # so that it leans to no class
 
 
-def check_rescans(settings: Settings, points: int) -> None:
+def _fill_as_typed(layers: Sequence[Floats], init: tuple[float, ...], bias: bool) -> None:
+    parts = used(layers, bias)
+    wanted = "one for each input, then the bias" if bias else "one for each input, and no bias"
+    if len(parts) == 1:
+        count = parts[0].shape[1]
+        if len(init) not in (count, parts[0].size):
+            raise InputError(f"init needs {count} weights ({wanted}), not {len(init)}")
+        parts[0][:] = np.reshape(init, (-1, count))
+        return
+    ends = np.cumsum([part.size for part in parts])
+    if len(init) != ends[-1]:
+        raise InputError(f"init needs {ends[-1]} weights (layer by layer, and for each unit {wanted}), not {len(init)}")
+    for part, values in zip(parts, np.split(np.array(init), ends[:-1]), strict=True):
+        part[:] = values.reshape(part.shape)
+
+
+def _check_rescans(settings: Settings, points: int) -> None:
     if points <= MAX_RESCANNED:
         return
     limit = f"rescans the points, so it takes at most {MAX_RESCANNED:,}, not {points:,}"
@@ -80,7 +120,11 @@ def check_rescans(settings: Settings, points: int) -> None:
         raise InputError(f"{settings.order} {limit}")
 
 
+def learner_name(settings: Settings) -> str:
+    return "The network" if settings.hidden else settings.rule.capitalize()
+
+
 def overflow_reason(settings: Settings, epoch: int) -> str:
-    what = f"{settings.rule.capitalize()} diverged and its weights" if settings.rule_entry.loss else "the weights"
+    what = f"{learner_name(settings)} diverged and its weights" if settings.rule_entry.loss else "the weights"
     advice = "lower the rate, or scale the inputs" if settings.scale == "none" else "lower the rate"
     return f"{what} overflowed in epoch {epoch + 1} at rate {settings.rate:g}: {advice}"

@@ -9,7 +9,7 @@ from sklearn.datasets import load_iris
 
 from perceptron_tui.model import InputError, Settings, example, streams
 from perceptron_tui.model.analysis.best_line import best_line
-from perceptron_tui.model.analysis.separability import decide
+from perceptron_tui.model.analysis.separability import Search
 from perceptron_tui.model.data.curve import Curve
 from perceptron_tui.model.learning import orders
 from perceptron_tui.model.settings import OPTIONS, next_rate
@@ -126,7 +126,7 @@ def test_a_gap_is_room_between_the_classes(settings):
     data = example("line", Settings(gap=0.3, points=2000, seed=1, **settings))
     assert 0.3 <= 2 * best_line(data.x, data.y == 1, bias=True).margin < 0.33
     data = example("line", Settings(gap=-0.3, points=2000, seed=1, **settings))
-    assert decide(data.x, data.y == 1, bias=True).separable is False
+    assert Search().decide(data.x, data.y == 1, bias=True).separable is False
 
 
 def test_haykins_moons():

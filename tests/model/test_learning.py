@@ -186,7 +186,7 @@ def test_plain_python_and_compiled_code_agree_to_the_bit(inputs, rule, order, re
     expected = essence(run.train(3))
     request.getfixturevalue("uncompiled")
     assert essence(run.train(3)) == expected
-    assert not compiled.ready(run.rule)
+    assert not compiled.ready(run.method.code)
 
 
 def test_the_function_in_a_rules_entry_is_the_one_that_trains(uncompiled, monkeypatch):

@@ -58,7 +58,7 @@ def test_version_1_still_opens_whole():
     [
         (VERSION_1[:-40], "damaged"),
         (VERSION_1.replace(b'"epoch": 3', b'"epoch": 2'), "checksum"),
-        (VERSION_1.replace(b'"version": 1', b'"version": 3'), "version 3, newer"),
+        (VERSION_1.replace(b'"version": 1', b'"version": 4'), "version 4, newer"),
         (b'{"a": 1}', "not a saved run"),
         (b'{"a":' * 100_000, "damaged"),
     ],

@@ -41,7 +41,7 @@ def test_keys_work_before_the_rule_is_compiled(request):
     expected = App(line).press(pressed)
     request.getfixturevalue("uncompiled")
     app = App(line).press(pressed)
-    assert not compiled.ready(app.run.rule)
+    assert not compiled.ready(app.run.method.code)
     assert (app.run.epoch, app.run.history.epochs) == (101, 101)
     assert essence(app.run) == essence(expected.run)
     assert app.text == expected.text

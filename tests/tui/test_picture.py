@@ -125,7 +125,7 @@ def test_the_best_line_and_both_margins():
     assert re.search(r"margin 0.298 in the picture · 0.283 in the bound of 25.4", app.press("M").text)
     assert app.plotted.count("=") > 10
     assert app.plotted.count("{") == 2
-    assert (app.scatter.area.shades == shade_of(Ink.GREY, 1)).sum() > 100
+    assert (app.scatter.area.shades == shade_of(Ink.GREY, 3)).sum() > 100
     assert "no line splits these points" in App("xor").press("M").text
 
 

@@ -7,7 +7,7 @@ from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.table import make_dataset, parse_table
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.tui.files import predictions
-from perceptron_tui.tui.files.spreadsheet import cell
+from perceptron_tui.tui.reports.spreadsheet import cell
 
 TRAINING = "size,coat,kind\n1,long,cat\n9,short,dog\n"
 

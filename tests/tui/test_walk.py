@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.special import expit
 
 from keyboard import App
 from perceptron_tui.model.learning.rules import RULES
@@ -15,11 +16,21 @@ from perceptron_tui.tui.screens import jobs
 
 KEYS = [key for binding in (*keys.MAIN, *keys.CURSOR) for key in binding.key.split(",") if key != "q"]
 KEYS += ["ctrl+w", "ctrl+k", "ctrl+left", "alt+d", "ctrl+l"]
-NUMBERS = "0 1 -1 0.5,-2 1,2,3 0,0,0 1e100,1e-300,-1e100 1e308 1e-320 nan 0.3 2 7 40"
-DATA = "xor empty iris spiral circles line odd.csv one.csv open.csv columns saved"
+NUMBERS = "0 1 -1 +1 no 0.5,-2 1,2,3 0,0,0 1e100,1e-300,-1e100 1e308 1e-320 nan 0.3 2 7 40"
+DATA = "xor empty iris spiral circles line digits blobs (1,2):a(3,1):b(0,0):c odd.csv one.csv open.csv columns saved"
+FAMILIES = "2,2 rbf:2 poly:3 linear argmax all relu"
 SETTINGS = "random-mistake standard random:9 squares,products x^2-0.5 1/x tan(9x) rate=1,1e300 points=2,9"
-TYPED = [*f"{NUMBERS} {DATA} {SETTINGS}".split(), *RULES, "[/b]\x1b[31m", "漢字", "e\u0301\u200b", "'a", "dark"]
+TYPED = [
+    *f"{NUMBERS} {DATA} {SETTINGS} {FAMILIES}".split(),
+    *RULES,
+    "[/b]\x1b[31m",
+    "漢字",
+    "e\u0301\u200b",
+    "'a",
+    "dark",
+]
 SIZES = [(80, 24), (80, 24), (120, 40), (1, 1), (2, 3), (400, 120), (79, 23), (200, 5), (5, 100)]
+SQUASHES = {"tanh": np.tanh, "relu": lambda sums: sums.clip(0), "sigmoid": expit}
 FILES = {
     "odd.csv": "a[/b],長さ [cm],=1+1,class\n"
     + "".join(f"{i % 7},{i * 1e9},{i % 3 * 1e-9},類{i % 3}\n" for i in range(30)),
@@ -54,16 +65,18 @@ def take_a_step(app, rng):
     elif app.dialog and roll < 0.7:
         press(app, "escape")
     else:
-        press(app, rng.choice([*KEYS, *"oodtsm"]))
+        press(app, rng.choice([*KEYS, *"oOOdtsm"]))
 
 
 def wrong_by_numpy(run):
     """The least and the most that could be wrong, allowing for sums too near to call."""
-    problem, w = run.problem, run.reported
-    sums = problem.x @ w[:, :-1].T + w[:, -1]
+    problem, x, (*hidden, w) = run.problem, run.problem.x, run.family.layers(run.reported)
+    for layer in hidden:
+        x = SQUASHES[run.settings.units](x @ layer[:, :-1].T + layer[:, -1])
+    sums = x @ w[:, :-1].T + w[:, -1]
     with np.errstate(over="ignore"):
-        slack = 1e-9 * (abs(problem.x) @ abs(w[:, :-1].T) + abs(w[:, -1])).max(axis=1)
-        slack += 1e-9 * run.settings.rate * (1 + (problem.x**2).sum(axis=1))
+        slack = 1e-9 * (abs(x) @ abs(w[:, :-1].T) + abs(w[:, -1])).max(axis=1)
+        slack += 1e-9 * run.settings.rate * (1 + (x**2).sum(axis=1))
     sums = np.hstack([-sums, sums]) if len(w) == 1 else sums
     own = sums[np.arange(len(sums)), problem.y].copy()
     sums[np.arange(len(sums)), problem.y] = -np.inf

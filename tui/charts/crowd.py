@@ -13,7 +13,7 @@ from perceptron_tui.tui.charts.description import Cloud, Ring
 from perceptron_tui.tui.charts.framing import FEW
 from perceptron_tui.tui.charts.plot import Chart
 from perceptron_tui.tui.charts.raster import CODE, SPACE, Cells, Raster
-from perceptron_tui.tui.colours import BLOCK, Ink
+from perceptron_tui.tui.colours import BLOCK, REGION_LEVEL, Ink, shade_of
 from perceptron_tui.tui.text import Line, Phrase
 
 EMPTY, PURE, MOSTLY, MIXED = range(4)
@@ -113,6 +113,11 @@ class Crowd:
                     if area.holds(column + right, row + down):
                         taken[row + down, column + right] = 1
                 reaches[cell] = reach + (signs == pair)
+
+    def light(self, area: Raster, ring: Ring) -> None:
+        """For too many to ring: a brighter shade behind each."""
+        for cell in set(self.cells[list(ring.points)].tolist()) - {self.total.size}:
+            area.shades[divmod(cell, area.width)] = shade_of(Ink.GREY, REGION_LEVEL + 2)
 
     def legend(self, area: Raster) -> Line:
         """For the mixed marks that are on the chart."""

@@ -12,6 +12,8 @@ from perceptron_tui.tui.text import Line
 
 Surface = Callable[[int, int], Floats]
 """The sums on a grid of so many rows and columns over the whole chart, as [perceptron, row from the bottom, column]."""
+CONFIDENCES = (0.6, 1.7, 3.5)
+"""The log odds of about 65, 85 and 97 in a hundred, at which a graded shade deepens."""
 DOTS = "braille"
 """The finest line that a terminal can draw."""
 
@@ -77,6 +79,8 @@ class Regions(NamedTuple):
     surface: Surface
     inks: tuple[Ink, ...]
     """For one sum, where it is below and above 0. For several, where each is the highest."""
+    is_graded: bool = False
+    """The sums are log odds, and the shade deepens with them."""
 
 
 @dataclass(frozen=True, eq=False)

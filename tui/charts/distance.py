@@ -9,6 +9,7 @@ from perceptron_tui.model.analysis.geometry import Span
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.problem import Problem
 from perceptron_tui.model.learning.neuron import fires
+from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import rounded
 from perceptron_tui.tui.charts import framing, scatter
 from perceptron_tui.tui.charts.description import Axis, Cloud, Curve, Label, Look, Plot, Regions, Room
@@ -20,6 +21,7 @@ DEPTH = 400
 """The axis is straight out to its reach over this, and logarithmic beyond. So it can hold still, yet show detail."""
 END = math.asinh(DEPTH)
 BOUNDARY = Look(Ink.STRONG, "│", "|")
+NETWORK_REACH = 50.0
 ROWS_AT_ONCE = 50_000
 
 
@@ -35,17 +37,19 @@ def describe(scene: Scene, room: Room) -> Plot:
 
 def _by_side(scene: Scene, room: Room, up: Axis) -> Plot:
     """One perceptron: the boundary is upright, with the positive side to its right."""
-    run, problem, axis = scene.run, scene.run.problem, scene.view.axes[1]
+    run, axis = scene.run, scene.view.axes[1]
     span = scene.view.window.across(Span(-END, END))
-    plot = Plot(Axis(span, "distance", _ticks(problem, 3 if room.columns > 85 else 2)), up)
+    plot = Plot(
+        Axis(span, "sum" if run.settings.hidden else "distance", _ticks(run, 3 if room.columns > 85 else 2)), up
+    )
     raw, x, labels = scene.points_in_view
-    places = _places(problem, scene.answer.distances(x))
+    places = _places(run, np.concatenate([scene.answer.distances(band) for band in run.family.bands(x)]))
     plot.cloud = Cloud(places, raw[:, axis], labels, scene.marks, scene.judged_in_view.guesses)
     plot.regions = Regions(lambda rows, columns: np.tile(span.spaced(columns), (1, rows, 1)), scene.region_inks)
     plot.lines.append(_upright("boundary", 0.0, up.span))
-    if run.taken and scene.before and scene.point is not None and not scene.view.held_out:
+    if run.taken and scene.before and scene.point is not None and not scene.view.held_out and run.family.sizes[-1] == 1:
         # Here the line stays and the points move, so it is the point that is shown before its update.
-        place = abs(float(_places(problem, scene.before.distances(x[[scene.point]]))[0]))
+        place = abs(float(_places(run, scene.before.distances(x[[scene.point]]))[0]))
         side = 1 if fires(run.taken.total(scene.unit), run.method.knobs) else -1
         place = side * max(place, 1.5 * span.width / max(room.columns, 1))
         plot.labels.append(Label("before", place, raw[scene.point, axis], ":", Ink.GHOST))
@@ -59,7 +63,7 @@ def _by_guess(scene: Scene, room: Room, up: Axis) -> Plot:
     name_room = max(int(room.columns / span.width) - 1, 1)
     ticks = {strip + 0.5: fit(mark.name, name_room) for strip, mark in enumerate(scene.marks)}
     plot = Plot(Axis(span, "guess, and distance", ticks), up)
-    depths = _places(scene.run.problem, _distances_to_next_region(scene.run.reported, x)) / END
+    depths = _places(scene.run, _distances_to_next_region(scene.run, x)) / END
     edge = min(1.1 * span.width / max(room.columns, 1), 0.5)
     places = scene.judged_in_view.guesses + edge + depths * (1 - 2 * edge)
     plot.cloud = Cloud(places, raw[:, scene.view.axes[1]], labels, scene.marks)
@@ -74,14 +78,18 @@ def _by_guess(scene: Scene, room: Room, up: Axis) -> Plot:
     return plot
 
 
-def _distances_to_next_region(weights: Floats, x: Floats) -> Floats:
+def _distances_to_next_region(run: Run, x: Floats) -> Floats:
     """To where the second highest sum would equal the highest."""
-    slopes = weights[:, :-1]
-    gaps = np.array([np.linalg.norm(slopes - row, axis=1) for row in slopes])
+    slopes = run.fitted.layers[-1][:, :-1]
+    if run.family.is_flat:
+        gaps = np.array([np.linalg.norm(slopes - row, axis=1) for row in slopes])
+    else:  # only roughly, by the lengths of the two
+        lengths = np.array([each.length for each in run.perceptrons], float)
+        gaps = (lengths + lengths[:, None]) / 2
     gaps[gaps == 0] = np.inf
     distances = np.empty(len(x))
     for start in range(0, len(x), ROWS_AT_ONCE):
-        sums = x[start : start + ROWS_AT_ONCE] @ slopes.T + weights[:, -1]
+        sums = run.family.sums(x[start : start + ROWS_AT_ONCE], run.reported)
         rows, first = np.arange(len(sums)), sums.argmax(axis=1)
         highest = sums[rows, first]
         sums[rows, first] = -np.inf
@@ -94,21 +102,26 @@ def _upright(name: str, x: float, up: Span) -> Curve:
     return Curve(name, BOUNDARY, np.array([x, x]), np.array([up.low, up.high]))
 
 
+def _reach(run: Run) -> float:
+    return NETWORK_REACH if run.settings.hidden else _longest_point(run.problem)
+
+
 @lru_cache(maxsize=2)
-def _reach(problem: Problem) -> float:
-    longest = float(np.einsum("ij,ij->i", problem.x, problem.x).max(initial=0))
+def _longest_point(problem: Problem) -> float:
+    squares = problem.x.diagonal() if problem.pipeline.kernel else np.einsum("ij,ij->i", problem.x, problem.x)
+    longest = float(squares.max(initial=0))
     return max(math.sqrt(longest), 1e-100) if longest else 1.0
 
 
-def _places(problem: Problem, distances: Floats) -> Floats:
-    lengths = (distances / (_reach(problem) / DEPTH)).clip(-0.99 * DEPTH, 0.99 * DEPTH)
+def _places(run: Run, distances: Floats) -> Floats:
+    lengths = (distances / (_reach(run) / DEPTH)).clip(-0.99 * DEPTH, 0.99 * DEPTH)
     places: Floats = np.arcsinh(lengths.astype(np.float32))
     return places
 
 
-def _ticks(problem: Problem, count: int) -> dict[float, str]:
+def _ticks(run: Run, count: int) -> dict[float, str]:
     """0, and so many powers of ten on each side."""
-    reach = _reach(problem)
+    reach = _reach(run)
     top = math.floor(math.log10(reach))
     powers = [10.0**power for power in range(top, top - count, -1)]
     distances = sorted([0.0, *powers, *(-power for power in powers)])

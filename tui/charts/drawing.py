@@ -4,11 +4,12 @@ import numpy as np
 
 from perceptron_tui.model.analysis import geometry
 from perceptron_tui.tui.charts.crowd import Crowd, crowd_of
-from perceptron_tui.tui.charts.description import DOTS, Arrow, Boundary, Cloud, Curve, Look, Plot, Room
+from perceptron_tui.tui.charts.description import CONFIDENCES, DOTS, Arrow, Boundary, Cloud, Curve, Look, Plot, Room
 from perceptron_tui.tui.charts.picture import Picture
 from perceptron_tui.tui.charts.plot import Chart
 from perceptron_tui.tui.charts.raster import SPACE, Cells, Raster
-from perceptron_tui.tui.colours import BLOCK, NEUTRAL, Ink, shade_of
+from perceptron_tui.tui.charts.scatter import MOST_RINGED
+from perceptron_tui.tui.colours import BLOCK, NEUTRAL, REGION_LEVEL, Ink, shade_of
 from perceptron_tui.tui.state.scene import Screen
 from perceptron_tui.tui.text import Line, Phrase, fit, fit_name, hint
 
@@ -44,13 +45,21 @@ def draw(plot: Plot, width: int, height: int, screen: Screen) -> Picture:
     if not crowd:
         return Picture(raster.lines(), _heading(plot), [*plot.remarks, *legend, *lines], chart)
 
-    crowd.ring(chart.area, plot.rings)
-    first = [*_class_legend(crowd.cloud), *plot.remarks]
+    lit = [ring for ring in plot.rings if len(ring.points) > MOST_RINGED and screen.shaded]
+    for ring in lit:
+        crowd.light(chart.area, ring)
+    crowd.ring(chart.area, [ring for ring in plot.rings if ring not in lit])
+    held_out = [remark for remark in plot.remarks if remark.ink == Ink.HELD]
+    first = [*held_out, *_class_legend(crowd.cloud), *(remark for remark in plot.remarks if remark not in held_out)]
     if plot.backdrop:
         first.append(Phrase("• training", Ink.FAINT))
     if len(crowd.outside):
         first.append(hint(f"{len(crowd.outside):,} out of view (press 0)", "0", Ink.PLAIN))
-    rings = [Phrase(f"{' '.join(ring.brackets)} {ring.name}", ring.ink) for ring in plot.rings if ring.brackets != "()"]
+    rings = [
+        Phrase(f"{'lit:' if ring in lit else ' '.join(ring.brackets)} {ring.name}", ring.ink)
+        for ring in plot.rings
+        if ring.brackets != "()"
+    ]
     legend = [*first, *legend, *lines, *crowd.legend(chart.area), *rings]
     return Picture(raster.lines(), _heading(plot), legend, chart)
 
@@ -74,16 +83,21 @@ def _shade(chart: Chart, plot: Plot, screen: Screen) -> None:
     if not plot.regions:
         return
     area, dots = chart.area, (4 * chart.area.height, 2 * chart.area.width)
-    sides = geometry.sides(plot.regions.surface(*dots)[:, -3::-4, 1::2])
+    sums = plot.regions.surface(*dots)[:, -3::-4, 1::2]
+    sides = geometry.sides(sums)
     if not screen.shaded:
         if len(plot.regions.inks) == 2:
             texture = np.full(area.cells.shape, SPACE, np.uint32)
             texture[::2, ::4] = texture[1::2, 2::4] = ord("`" if screen.ascii else "·")
             area.lay(np.where(sides == 1, texture, np.uint32(SPACE)), Ink.FAINT)
         return
-    area.shades[:] = np.array([*map(shade_of, plot.regions.inks), NEUTRAL])[sides]  # a tie is side -1
+    inks = plot.regions.inks
+    levels = np.searchsorted(CONFIDENCES, geometry.lead(sums)) if plot.regions.is_graded else REGION_LEVEL
+    shades = np.array([shade_of(ink, 0) for ink in inks])[sides] + levels
+    is_plain = np.array([*(ink == Ink.GREY for ink in inks), True])[sides]  # a tie is side -1
+    area.shades[:] = np.where(is_plain, NEUTRAL, shades)
     if plot.band:
-        area.shades[abs(plot.band(*dots)[0, -3::-4, 1::2]) < 1] = shade_of(Ink.GREY, 1)
+        area.shades[abs(plot.band(*dots)[0, -3::-4, 1::2]) < 1] = shade_of(Ink.GREY, REGION_LEVEL + 1)
 
 
 def _draw_lines(chart: Chart, plot: Plot, screen: Screen) -> Line:

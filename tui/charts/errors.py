@@ -34,12 +34,14 @@ class Series:
     """For many; without one, it is marks all along."""
 
     def values(self, log: Log, unit: int) -> Floats:
-        values: Floats = getattr(Counts(log.rows), self.field)[:, unit]
+        values: Floats = getattr(Counts(log.rows), self.field)[:, unit % log.rows.shape[1]]
         return values
 
 
 UPDATES = Series("updates", "updates", Ink.PLAIN, "•")
 LOSS = Series("loss", "loss", Ink.PLAIN, "•")
+TEST_LOSS = Series("test loss", "test_loss", Ink.HELD, "°")
+LOSSES = (LOSS, TEST_LOSS)
 TEST = Series("test", "test_wrong", Ink.HELD, "+")
 WRONG = Series("wrong", "wrong", Ink.BAD, "■", Look(Ink.BAD, DOTS, "#"))
 PINNED = Series("pinned", "wrong", Ink.GHOST, "~", Look(Ink.GHOST, DOTS, "~", "dashed"))
@@ -48,7 +50,9 @@ PINNED = Series("pinned", "wrong", Ink.GHOST, "~", Look(Ink.GHOST, DOTS, "~", "d
 def series_of(run: Run) -> tuple[Series, ...]:
     """A rule with a loss updates at every point, so its loss takes the place of that count."""
     last = LOSS if run.rule.loss else UPDATES
-    return (WRONG, TEST, last) if len(run.problem.test_y) else (WRONG, last)
+    if not len(run.problem.test_y):
+        return WRONG, last
+    return (WRONG, TEST, *LOSSES) if run.settings.hidden else (WRONG, TEST, last)
 
 
 def describe(scene: Scene, room: Room) -> Plot:
@@ -57,7 +61,7 @@ def describe(scene: Scene, room: Room) -> Plot:
     if scene.pinned:
         logs[PINNED] = scene.pinned.history.counts
     longest = max(log.length for log in logs.values())
-    lively = max((_last_change(log, unit, series_of(run)) for log in logs.values() if log.length), default=0)
+    lively = max((_last_change(log, unit, series) for series, log in logs.items() if log.length), default=0)
     end = Span.around(0, max(min(longest, lively + lively // 4 + 1), 5 if longest <= 5 else 10)).high
     window = scene.view.epochs_window
     across = window.within(Span(0, longest if window.whole and longest > end else end), least=4)
@@ -65,12 +69,11 @@ def describe(scene: Scene, room: Room) -> Plot:
 
     first, last = max(math.floor(across.low), 1), math.ceil(across.high)
     values = {series: _thinned(log, unit, series, first, last, room.columns) for series, log in logs.items()}
-    highest = max(heights.max(initial=0) for series, (_, heights) in values.items() if series != LOSS)
+    highest = max(heights.max(initial=0) for series, (_, heights) in values.items() if series not in LOSSES)
     up = Span.around(0, max(4.0, highest))
-    if LOSS in values and len(values[LOSS][1]):
-        epochs, losses = values[LOSS]
-        scale = round_step(max(float(losses.max()), 1e-30))
-        values[LOSS] = epochs, losses * (up.high / scale)
+    if losses := {series: pair for series, pair in values.items() if series in LOSSES and len(pair[1])}:
+        scale = round_step(max(1e-30, *(float(heights.max()) for _, heights in losses.values())))
+        values |= {series: (epochs, heights * (up.high / scale)) for series, (epochs, heights) in losses.items()}
         title = f"top: loss {rounded(scale)}"
 
     plot = Plot(Axis(across, "epoch", counts=True), Axis(up, counts=True), title)
@@ -111,14 +114,14 @@ def _difference(pinned: Run, run: Run) -> str:
     return ", ".join(said or unusual(pinned)[:1] or [f"rate {pinned.settings.text('rate')}"])
 
 
-@lru_cache(maxsize=8)
-def _last_change(log: Log, unit: int, shown: tuple[Series, ...]) -> int:
-    """The epoch from which these series stay as they are. It searches from the end, in growing steps."""
-    columns = [series.values(log, unit) for series in shown]
+@lru_cache(maxsize=16)
+def _last_change(log: Log, unit: int, series: Series) -> int:
+    """The epoch from which a series stays as it is. It searches from the end, in growing steps."""
+    values = series.values(log, unit)
     end, step = log.length, 64
     while end > 0:
         start = max(end - step, 0)
-        differs = np.flatnonzero(np.logical_or.reduce([values[start:end] != values[-1] for values in columns]))
+        differs = np.flatnonzero(values[start:end] != values[-1])
         if len(differs):
             return start + int(differs[-1]) + 2
         end, step = start, step * 8

@@ -12,13 +12,13 @@ from matplotlib.ticker import MaxNLocator
 from perceptron_tui.model.analysis import geometry
 from perceptron_tui.model.arrays import Flags, Floats
 from perceptron_tui.model.words import counted
-from perceptron_tui.tui.charts.description import DOTS, Axis, Boundary, Cloud, Curve, Gallery, Plot
+from perceptron_tui.tui.charts.description import CONFIDENCES, DOTS, Axis, Boundary, Cloud, Curve, Gallery, Plot
 from perceptron_tui.tui.charts.framing import FEW
-from perceptron_tui.tui.colours import PAPER, Ink, colour_of, shade_colour, shade_of
+from perceptron_tui.tui.colours import PAPER, REGION_LEVEL, Ink, colour_of, shade_colour, shade_of
 
 GRID = 400
 SHAPES = "oXs^DvP<>*hp"
-MARKERS = {"•": "o", "+": "P", "■": "s"}
+MARKERS = {"•": "o", "+": "P", "■": "s", "°": "d"}
 RING_SHAPES = {"()": "o", "[]": "s", "{}": "D"}
 MANY = 5000
 """More points than this go into a vector file as one image."""
@@ -68,8 +68,11 @@ def _shade(axes: Any, described: Plot, xs: Floats, ys: Floats) -> None:
     if described.regions:
         leads = _leads(described.regions.surface(GRID, GRID))
         for lead, ink in zip(leads, described.regions.inks, strict=True):
+            edges, levels = [0, np.inf], [REGION_LEVEL if ink != Ink.GREY else 0]
+            if described.regions.is_graded:
+                edges, levels = [0, *CONFIDENCES, np.inf], list(range(len(CONFIDENCES) + 1))
             if lead.max() > 0:
-                axes.contourf(xs, ys, lead, [0, np.inf], colors=[shade_colour(shade_of(ink), light=True)])
+                axes.contourf(xs, ys, lead, edges, colors=[shade_colour(shade_of(ink, n), light=True) for n in levels])
     if described.band:
         axes.contourf(xs, ys, described.band(GRID, GRID)[0], [-1, 1], colors=[_colour(Ink.GREY)], alpha=0.25)
 
@@ -111,7 +114,11 @@ def _rings(axes: Any, described: Plot, cloud: Cloud) -> Legend:
     legend: Legend = []
     for ring in described.rings:
         if ring.name:
-            style = {"marker": RING_SHAPES[ring.brackets], "markersize": 17, "markerfacecolor": "none"}
+            style = {
+                "marker": RING_SHAPES[ring.brackets],
+                "markersize": 17 if len(ring.points) <= FEW else 9,
+                "markerfacecolor": "none",
+            }
             places = cloud.xs[list(ring.points)], cloud.ys[list(ring.points)]
             legend.append((axes.plot(*places, linestyle="none", color=_colour(ring.ink), **style)[0], ring.name))
     return legend

@@ -18,11 +18,11 @@ def describe(scene: Scene, room: Room) -> Plot:
     columns = [a, b if a != b else BIAS]
     own = weight_path(run, scene.unit)[:, columns]
     pinned = own[:0]
-    if scene.pinned and scene.pinned.data.inputs == run.data.inputs:
+    if scene.pinned and scene.pinned.data.inputs == run.data.inputs and scene.pinned.family.is_flat:
         pinned = weight_path(scene.pinned, scene.unit)[:, columns]
 
     across, up = (Span.around(float(weights.min()), float(weights.max())) for weights in np.vstack([own, pinned]).T)
-    names = [(*scene.weight_names, "bias")[column] for column in columns]
+    names = [(*scene.input_features, "bias")[column] for column in columns]
     plot = Plot(Axis(window.across(across), names[0]), Axis(window.up(up), names[1]), "weight path")
     plot.lines = [Curve("pinned", PINNED, pinned[:, 0], pinned[:, 1]), Curve("path", PATH, own[:, 0], own[:, 1])]
     plot.labels = [

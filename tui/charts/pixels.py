@@ -6,8 +6,11 @@ from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.problem import Problem
 from perceptron_tui.tui.charts.description import Gallery, Image, Room
 from perceptron_tui.tui.colours import Ink
+from perceptron_tui.tui.reports.wording import unit_name
 from perceptron_tui.tui.state.scene import Scene
 from perceptron_tui.tui.text import Phrase
+
+MOST_UNITS = 63
 
 
 def describe(scene: Scene, room: Room) -> Gallery:
@@ -22,6 +25,12 @@ def describe(scene: Scene, room: Room) -> Gallery:
         if scene.shows_all_classes:
             first = label
 
+    if scene.run.settings.hidden:
+        for index, row in list(enumerate(scene.run.fitted.layers[0]))[:MOST_UNITS]:
+            weights = _up_to_1(row[: side * side].reshape(side, side))
+            images.append(Image(f"weights of {unit_name(scene.run, 0, index)}", weights, scene.sign_inks))
+        signs = [Phrase("█ plus", scene.sign_inks[1]), Phrase("█ minus", scene.sign_inks[0])]
+        return Gallery(f"{side}×{side} pixels", images, signs)
     others = [unit for unit in range(problem.units) if unit != first and scene.shows_all_classes]
     for unit in first, *others:
         mark = scene.marks[problem.positive(unit)]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_tui.tui.colours import Ink
+from perceptron_tui.tui.colours import PAINT, Ink
 from perceptron_tui.tui.text import Line, Phrase
 
 Cells = NDArray[np.uint32]
@@ -61,7 +61,7 @@ class Raster:
         if not self.cells.size:
             return [[] for _ in range(self.height)]
         inks, shades = (self.cells >> INK).ravel(), self.shades.ravel()
-        is_solid = (inks == Ink.CHOSEN) | (inks >= Ink.BLUE_BLOCK)
+        is_solid = (inks == Ink.CHOSEN) | ((inks >= Ink.BLUE_BLOCK) & (inks < PAINT))
         counts = self.cells.ravel() != SPACE
         counts[1:] |= is_solid[:-1] | (shades[1:] != shades[:-1])
         counts[:: self.width] = True

@@ -13,6 +13,7 @@ from perceptron_tui.tui.charts import framing, vectors
 from perceptron_tui.tui.charts.description import DOTS, Axis, Boundary, Cloud, Curve, Look, Plot, Regions, Ring, Room
 from perceptron_tui.tui.charts.section import Section
 from perceptron_tui.tui.colours import Ink
+from perceptron_tui.tui.reports.wording import unit_name
 from perceptron_tui.tui.state.scene import Mark, Scene
 from perceptron_tui.tui.text import Phrase
 
@@ -20,6 +21,7 @@ LEARNED = Look(Ink.STRONG, DOTS, "*")
 BEFORE = Look(Ink.GHOST, DOTS, ":", "dashed")
 WORKING = Look(Ink.GHOST, "'", "'", "dotted")
 PINNED = Look(Ink.GHOST, "~", "~", "dashdot")
+UNIT = Look(Ink.FOCUS, DOTS, "+")
 TRUE_LINE = Look(Ink.FAINT, DOTS, ".", "none")
 BEST = Look(Ink.PLAIN, "=", "=", "dashed")
 BAND_EDGE = Look(Ink.GHOST, DOTS, "-", "dotted")
@@ -46,17 +48,23 @@ def describe(scene: Scene, room: Room) -> Plot:
         plot.cursor = view.cursor[a], view.cursor[b] if a != b else 0.0
 
     _add_other_lines(plot, section, scene, room)
-    plot.regions = Regions(section.surface(scene.in_view), scene.region_inks)
+    plot.regions = Regions(section.surface(scene.in_view), scene.region_inks, is_graded=bool(run.settings.hidden))
     name = "kept" if scene.working else "learned"
     if scene.shows_all_classes:
         plot.lines.append(Boundary(name, LEARNED, plot.regions.surface))
         return plot
-    plot.lines.append(section.boundary(name, LEARNED, scene.answer))
-    if absence := _absence(section, scene.answer, room):
+    plot.lines.append(
+        Boundary(name, LEARNED, plot.regions.surface)
+        if section.is_curved
+        else section.boundary(name, LEARNED, scene.answer)
+    )
+    if absence := _absence(section, scene.answer, plot.regions, room):
         plot.remarks.append(Phrase(absence, Ink.STRONG))
     if len(names) == 2 and not section.is_curved:
         moved = scene.working if scene.working and scene.before else scene.answer
         plot.arrows = vectors.arrows(section, room, moved, scene.before, to_scale)
+        if not run.family.is_plain:
+            plot.arrows = [a._replace(name="the update") if a.look == vectors.UPDATE else a for a in plot.arrows]
     return plot
 
 
@@ -73,7 +81,7 @@ def _section(scene: Scene, room: Room) -> tuple[Section, bool]:
         up = view.window.up(up)
     if view.cursor:
         across, up = across.reaching(view.cursor[a]), up.reaching(view.cursor[b] if a != b else 0.0)
-    return Section(problem, (a, b), across, up), to_scale
+    return Section(problem, (a, b), across, up, scene.run.family.is_flat), to_scale
 
 
 @lru_cache(maxsize=2)
@@ -96,7 +104,12 @@ def rings(scene: Scene) -> list[Ring]:
     found = []
     if scene.point is not None:
         found.append(Ring("just taken" if scene.run.taken else "", (scene.point,), "()", Ink.FOCUS))
-    witnesses = scene.assessment.verdict.witnesses if scene.assessment and not scene.shows_all_classes else ()
+    if scene.alphas is not None and scene.alphas.any():
+        found.append(Ring("carry the boundary", tuple(np.flatnonzero(scene.alphas).tolist()), "{}", Ink.PLAIN))
+    is_meant = scene.run.family.moves_as_one or not scene.shows_all_classes
+    witnesses = (
+        scene.assessment.verdict.witnesses if scene.assessment and is_meant and not scene.run.settings.hidden else ()
+    )
     if 0 < len(witnesses) <= MOST_RINGED:
         found.append(Ring("no line splits these", witnesses, "[]", Ink.PLAIN))
     if scene.best and len(scene.best.support) <= MOST_RINGED:
@@ -109,17 +122,19 @@ def _add_other_lines(plot: Plot, section: Section, scene: Scene, room: Room) -> 
     if run.data.target and len(run.data.inputs) == 2:
         plot.lines.append(_true_line(section, room))
     if scene.best:
-        best = run.perceptron(scene.best.weights[None], 0)
+        best = run.perceptron(np.tile(scene.best.weights, (run.state.units, 1)), 0)
         plot.band = section.surface([best])
         plot.lines += [section.boundary("margin", BAND_EDGE, best, 1), section.boundary("", BAND_EDGE, best, -1)]
         plot.lines.append(section.boundary("best", BEST, best))
     if pinned and pinned.data.inputs == run.data.inputs:
-        its_section = replace(section, problem=pinned.problem)
+        its_section = replace(section, problem=pinned.problem, is_flat=pinned.family.is_flat)
         if scene.shows_all_classes:
             plot.lines.append(Boundary("pinned", PINNED, its_section.surface(pinned.perceptrons)))
         else:
             plot.lines.append(its_section.boundary("pinned", PINNED, pinned.perceptrons[scene.unit]))
-    if scene.shows_all_classes:
+    if unit := scene.view.hidden_unit:
+        plot.lines.append(section.boundary(unit_name(run, *unit), UNIT, run.fitted.unit(*unit)))
+    if scene.shows_all_classes or run.settings.hidden:
         return
     if scene.working and (scene.working.scaled != scene.answer.scaled).any():
         plot.lines.append(section.boundary("working", WORKING, scene.working))
@@ -139,12 +154,12 @@ def _true_line(section: Section, room: Room) -> Curve:
     return Curve("true line", TRUE_LINE, xs, ys, joined=False)
 
 
-def _absence(section: Section, perceptron: Linear, room: Room) -> str:
+def _absence(section: Section, perceptron: Linear, regions: Regions, room: Room) -> str:
     """Why no boundary is to be seen, if none is."""
     if not perceptron.has_boundary:
         return "no line"
     if section.is_curved:
-        sums = section.surface([perceptron])(4 * max(room.rows, 1), 2 * max(room.columns, 1))
+        sums = regions.surface(4 * max(room.rows, 1), 2 * max(room.columns, 1))
         return "" if sums.min() <= 0 <= sums.max() else "no boundary in view"
     a, b, c = section.line(perceptron)
     if geometry.clip_line(a, b, c, section.across, section.up):

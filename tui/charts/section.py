@@ -25,10 +25,12 @@ class Section:
     axes: tuple[int, int]
     across: Span
     up: Span
+    is_flat: bool = True
+    """As a family is."""
 
     @property
     def is_curved(self) -> bool:
-        return bool(self.problem.pipeline.sets)
+        return bool(self.problem.pipeline.sets) or not self.is_flat
 
     def line(self, perceptron: Linear) -> tuple[float, float, float]:
         return perceptron.line(*self.axes, self.problem.mean)
@@ -36,13 +38,14 @@ class Section:
     def surface(self, perceptrons: Sequence[Linear]) -> Surface:
         @cache
         def sums(rows: int, columns: int) -> Floats:
-            return np.array([self._sums(perceptron, rows, columns) for perceptron in perceptrons])
+            if not self.is_curved:
+                return np.array([self._flat_sums(perceptron, rows, columns) for perceptron in perceptrons])
+            inputs = perceptrons[0].below.outputs(_grid(self, rows // 2, columns // 2))  # which they all share
+            return np.array([geometry.stretch(each.own_sums(inputs), rows, columns) for each in perceptrons])
 
         return sums
 
-    def _sums(self, perceptron: Linear, rows: int, columns: int) -> Floats:
-        if self.is_curved:
-            return geometry.stretch(perceptron.sums(_grid(self, rows // 2, columns // 2)), rows, columns)
+    def _flat_sums(self, perceptron: Linear, rows: int, columns: int) -> Floats:
         a, b, c = self.line(perceptron)
         sums: Floats = (a * self.across.spaced(columns) + c) + b * self.up.spaced(rows)[:, None]
         return sums

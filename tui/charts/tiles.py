@@ -5,8 +5,8 @@ import numpy as np
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.tui.charts.description import Gallery, Image
 from perceptron_tui.tui.charts.picture import Picture
-from perceptron_tui.tui.charts.raster import Raster
-from perceptron_tui.tui.colours import LEVELS, NEUTRAL, Ink, shade_of
+from perceptron_tui.tui.charts.raster import SPACE, Raster
+from perceptron_tui.tui.colours import LEVELS, NEUTRAL, PAINT, Ink, shade_of
 from perceptron_tui.tui.state.scene import Screen
 from perceptron_tui.tui.text import Line, Phrase, padded
 
@@ -25,7 +25,7 @@ def draw(gallery: Gallery, width: int, height: int, screen: Screen) -> Picture:
     for first in range(0, min(len(images), across * down), across):
         shelf, raster = images[first : first + across], Raster.blank(width, rows)
         for place, image in enumerate(shelf):
-            _paint(raster.part(1 + place * (2 * rows + GAP), 0, 2 * rows, rows), image, screen)
+            paint(raster.part(1 + place * (2 * rows + GAP), 0, 2 * rows, rows), image, screen)
         titles = [Phrase(padded(image.title, 2 * rows + GAP), image.inks[1]) for image in shelf]
         lines += [[Phrase(" "), *titles], *raster.lines()]
     return Picture([*([] for _ in range((height - len(lines)) // 2)), *lines], heading, gallery.legend)
@@ -43,15 +43,23 @@ def _tile_rows(side: int, count: int, width: int, height: int) -> int:
     return max(fitting, default=min(side, most))
 
 
-def _paint(tile: Raster, image: Image, screen: Screen) -> None:
-    values = _resized(image.values, tile.height, tile.width)
+def paint(tile: Raster, image: Image, screen: Screen, gap_below: bool = False) -> None:
+    """Where it can, it draws two pixels in a cell, one over the other; and then half a row can be left as a gap."""
     if not screen.shaded:
+        values = _resized(image.values, tile.height, tile.width)
         places = np.rint((values + 1) * (len(TEXTURES) // 2)).astype(int)
+        tile.cells[:] = SPACE
         tile.lay(np.array(list(map(ord, TEXTURES)), np.uint32)[places], np.where(values > 0, *image.inks[::-1]))
         return
-    levels = np.rint(abs(values) * LEVELS).astype(int)
-    shades = np.where(values > 0, shade_of(image.inks[1]), shade_of(image.inks[0])) + levels - 1
-    tile.shades[:] = np.where(levels > 0, shades, NEUTRAL)
+    halves = 1 if screen.ascii else 2
+    gap = gap_below and halves == 2
+    values = _resized(image.values, halves * tile.height - gap, tile.width)
+    levels = np.rint(abs(values) ** 0.8 * LEVELS).astype(int)
+    shades = np.where(values > 0, shade_of(image.inks[1], 0), shade_of(image.inks[0], 0)) + levels - 1
+    shades = np.pad(np.where(levels > 0, shades, NEUTRAL), ((0, int(gap)), (0, 0)))
+    upper, lower = shades[::halves], shades[halves - 1 :: halves]
+    tile.cells[:], tile.shades[:] = SPACE, lower
+    tile.lay(np.where(upper != lower, np.uint32(ord("▀")), np.uint32(SPACE)), upper + PAINT)
 
 
 def _resized(values: Floats, rows: int, columns: int) -> Floats:

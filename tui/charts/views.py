@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from perceptron_tui.tui.charts import distance, path, pixels, scatter
+from perceptron_tui.tui.charts import distance, inside, path, pixels, scatter
 from perceptron_tui.tui.charts.description import Gallery, Plot, Room
 from perceptron_tui.tui.state.scene import Scene
 
@@ -11,5 +11,6 @@ VIEWS: dict[str, Describe] = {
     "scatter": scatter.describe,
     "distance": distance.describe,
     "pixels": pixels.describe,
+    "hidden": inside.describe,
     "path": path.describe,
 }

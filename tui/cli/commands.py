@@ -5,17 +5,16 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from perceptron_tui.model.analysis import separability
+from perceptron_tui.model.analysis import verdict
 from perceptron_tui.model.analysis.trials import Experiment
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning import compiled
-from perceptron_tui.model.learning.rules import RULES
-from perceptron_tui.model.learning.trainer import NO_LIMIT, Limits
+from perceptron_tui.model.learning.trainer import Limits
 from perceptron_tui.model.runs import saved
 from perceptron_tui.model.runs.run import Run
-from perceptron_tui.model.settings import DEFAULTS, other_rules_settings
 from perceptron_tui.model.words import counted, printable
+from perceptron_tui.tui.cli.opening import open_run
 from perceptron_tui.tui.cli.progress import Meter, note
 from perceptron_tui.tui.files import loading, storage
 from perceptron_tui.tui.files.request import Request
@@ -26,15 +25,10 @@ PLAIN_SLICES = 14
 """A job that is still going after this many slices in plain Python is worth loading the compiled driver for."""
 
 
-def limits(epochs: int | None, max_epochs: int, max_updates: int | None) -> Limits:
-    updates = NO_LIMIT if max_updates is None else max_updates
-    return Limits(max_epochs, updates) if epochs is None else Limits(epochs, updates, until_converged=False)
-
-
 def train(request: Request, limits: Limits, as_json: bool, save: str | None, figure: str | None) -> None:
     run = _open(request, save, "")
     draw = None if figure is None else _figure_writer(figure, run)
-    pending = ThreadPoolExecutor(1).submit(_verdicts, run)
+    pending = ThreadPoolExecutor(1).submit(verdict.verdicts, run)
     run = _trained(run, limits)
     _save(run, save)
     if draw:
@@ -44,8 +38,8 @@ def train(request: Request, limits: Limits, as_json: bool, save: str | None, fig
         note(run.data.note)
     if as_json and (advice := training.better_epoch_words(run)):
         note(advice)
-    if run.diverging:
-        note(wording.divergence(run))
+    if trouble := wording.trouble(run):
+        note(trouble)
     if as_json:
         print(json.dumps(training.as_json(run, verdicts), allow_nan=False))
     else:
@@ -67,10 +61,6 @@ def _figure_writer(name: str, start: Run) -> Callable[[Run], None]:
         note(f"saved {name}")
 
     return write
-
-
-def _verdicts(run: Run) -> list[separability.Verdict]:
-    return list(separability.verdicts(run.problem, run.settings.bias))
 
 
 def predict(path: str, data: str, told: Choices, with_scores: bool) -> None:
@@ -109,14 +99,7 @@ def trials(request: Request, limits: Limits, as_json: bool, save: str | None, ru
 
 
 def _open(request: Request, save: str | None, vary: str) -> Run:
-    for name in other_rules_settings(request.given.get("rule", DEFAULTS["rule"])) & request.given.keys():
-        takers = [rule for rule, entry in RULES.items() if name in entry.parameters]
-        if not any(word in vary for word in (name, *takers)):
-            raise InputError(f"--{name} needs --rule {' or '.join(takers)}")
-    with Meter("reading") as progress:
-        run = loading.open_run(request.or_piped(), progress)
-    if not len(run.problem.x):
-        raise InputError(f"{run.data.name} has no points to train on; add some in the app")
+    run = open_run(request, vary)
     run.prepare()
     if save is not None:
         storage.destination(save, run, is_save=True)  # better to fail before a long training than after it
@@ -129,7 +112,7 @@ def _trained(start: Run, limits: Limits) -> Run:
         for count, run in enumerate(start.slices(limits)):
             progress((run.epoch - start.epoch + run.state.place / len(run.problem.x)) / max(limits.epochs, 1))
             if count == PLAIN_SLICES:
-                compiled.load(run.rule)
+                compiled.load(run.method.code)
     if run.stopped and run.room:
         raise InputError(run.stopped)
     if run.stopped:

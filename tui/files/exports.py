@@ -1,46 +1,98 @@
-"""A run's history, weights and command line as text for other programs."""
+"""A run's points, history, weights and command line as text for other programs."""
 
-import csv
-import io
+import os
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import chain
+from typing import Any
 
+from perceptron_tui.model import mixes
+from perceptron_tui.model.analysis.trace import on_paper
+from perceptron_tui.model.analysis.update_log import between
 from perceptron_tui.model.data.choices import EDITION
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.counts import TOGETHER
 from perceptron_tui.model.runs.run import Run
-from perceptron_tui.model.settings import DEFAULTS, other_rules_settings
+from perceptron_tui.model.settings import DEFAULTS, Settings, other_rules_settings
 from perceptron_tui.tui import PROGRAM
 from perceptron_tui.tui.files.loading import content_if_unchanged
-from perceptron_tui.tui.files.spreadsheet import cell
 from perceptron_tui.tui.reports import training
+from perceptron_tui.tui.reports.spreadsheet import cell, csv_line
+from perceptron_tui.tui.reports.trace import ENDINGS, FORMATS, exact
+from perceptron_tui.tui.reports.weights import weight_table
+
+MOST_GRAM_ROWS = 1000
+SWITCHES = {"bias": "--no-bias", "balance": "--balance"}
 
 
 def _csv(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(map(cell, heads))
-    writer.writerows(rows)
-    return out.getvalue()
+    return "".join(f"{csv_line(row)}\n" for row in chain([map(cell, heads)], rows))
+
+
+def points_csv(run: Run) -> Iterator[str]:
+    """The training points, with any edits; and then those held out from the same data."""
+    problem, data = run.problem, run.data
+    labels = [csv_line([cell(name)]) for name in data.classes]
+    yield csv_line(map(cell, [*data.inputs, data.label]))
+    parts = (
+        [(problem.raw, problem.y)]
+        if problem.setup.held
+        else [(problem.raw, problem.y), (problem.test_raw, problem.test_y)]
+    )
+    for x, y in parts:
+        for row, label in zip(x, y, strict=True):
+            yield ",".join([*map(exact, row.tolist()), labels[label]])
+
+
+def gram_csv(run: Run) -> str:
+    """With the bias's 1 left out."""
+    if len(run.problem.y) > MOST_GRAM_ROWS:
+        raise InputError(f"the Gram matrix is exported for at most {MOST_GRAM_ROWS:,} points")
+    names = [f"#{run.problem.number(index)}" for index in range(len(run.problem.y))]
+    rows = zip(names, on_paper(run.problem.x, abs(run.problem.x)).tolist(), strict=True)
+    return _csv(["point", *names], ([name, *map(exact, row)] for name, row in rows))
+
+
+def updates_table(run: Run, name: str) -> str:
+    """From the start up to the run's position, in the format that the file's name asks for."""
+    ending = os.path.splitext(name)[1].lower()
+    if ending not in ENDINGS:
+        raise InputError(f"the table's name must end in one of {', '.join(ENDINGS)}")
+    return "".join(f"{line}\n" for line in FORMATS[ENDINGS[ending]](run, between(run, 0, run.state.position)))
+
+
+def option_words(settings: Settings, usual: Mapping[str, Any], left_out: Set[str]) -> list[str]:
+    """The options that give these settings, where they are not the defaults under `usual`."""
+    usual = DEFAULTS | mixes.under(usual, {"hidden": settings.hidden}) | {"hidden": ()}
+    left_out = left_out | other_rules_settings(settings.rule) | ({"rule"} if settings.hidden else {"units"})
+    words = []
+    for name, value in usual.items():
+        if getattr(settings, name) != value and name not in left_out:
+            words += [SWITCHES[name]] if name in SWITCHES else _option(name, settings.text(name))
+    return words
+
+
+def _option(name: str, value: str) -> list[str]:
+    return [f"--{name}={value}"] if value.startswith("-") else [f"--{name}", value]
 
 
 def history_csv(run: Run) -> str:
     columns = training.history(run, TOGETHER)
-    if run.problem.units > 1:
+    if run.state.units > 1:
         for unit, owner in enumerate(run.data.classes):
             columns |= {f"{name} {owner}": values for name, values in training.history(run, unit).items()}
     return _csv(["epoch", *columns], zip(range(1, run.epoch + 1), *columns.values(), strict=True))
 
 
 def weights_csv(run: Run) -> str:
-    heads, table = training.weight_table(run)
+    heads, table = weight_table(run)
     return _csv(heads, ([cell(name), *weights] for name, weights in table))
 
 
 def command_line(run: Run) -> str:
     source, settings = run.problem.setup.source, run.settings
     rates = [change.rate for change in run.history.rates if change.position < run.state.position]
-    has_changed = not source.built_in and content_if_unchanged(source.data, source.digest) is None
+    has_changed = not (source.built_in or source.is_typed) and content_if_unchanged(source.data, source.digest) is None
     for holds, why in (
         (bool(run.problem.setup.edits), "points were edited"),
         (len(rates) > 1, "the rate changed on the way"),
@@ -53,16 +105,10 @@ def command_line(run: Run) -> str:
             raise InputError(f"options cannot express this run, as {why}: save the run with S instead")
 
     settings = run.changed(rate=rates[0]).settings if rates else settings
-    usual = {**DEFAULTS, **source.defaults, "seed": None}
-    idle = source.idle | {"bias"} | other_rules_settings(settings.rule)
-    options = {n: settings.text(n) for n, value in usual.items() if getattr(settings, n) != value and n not in idle}
-    options |= {name: value for name, value in (source.choices.given() | {"test": source.test}).items() if value}
-    words = [PROGRAM, "train", source.data]
-    if not settings.bias:
-        words.append("--no-bias")
-    for name, value in (options | {"epochs": str(run.epoch)}).items():
+    words = [PROGRAM, "train", source.data, *option_words(settings, {**source.defaults, "seed": None}, source.idle)]
+    for name, value in (source.choices.given() | {"test": source.test, "epochs": str(run.epoch)}).items():
         if name == "header":
             words.append("--header" if value == "yes" else "--no-header")
-            continue
-        words += [f"--{name}={value}"] if value.startswith("-") else [f"--{name}", value]
+        elif value:
+            words += _option(name, value)
     return shlex.join(words) + "\n"

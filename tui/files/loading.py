@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.examples import EXAMPLES, example
 from perceptron_tui.model.data.problem import Setup, Source
+from perceptron_tui.model.data.typed_points import is_typed, typed_points
 from perceptron_tui.model.errors import InputError, LabelQuestion
 from perceptron_tui.model.learning import compiled
 from perceptron_tui.model.progress import Progress, part_of, unwatched
@@ -122,6 +123,8 @@ def open_run(request: Request, progress: Progress = unwatched, file: File | None
     name, choices = request.data or "line", request.choices
     if name.lower() in EXAMPLES and (name in EXAMPLES or not os.path.exists(name)):
         source = Source(name.lower(), choices)
+    elif is_typed(name) and not os.path.exists(name):
+        source = Source(name, choices)
     else:
         if not file and name.isalpha() and not os.path.exists(name):
             raise InputError(f"{name}: no such file, nor one of the built-in {', '.join(EXAMPLES)}")
@@ -163,7 +166,7 @@ def _setup(source: Source, settings: Settings, files: tuple[File | None, ...], p
         except LabelQuestion as question:
             raise OpenQuestion(question, file) from None
     else:
-        data = example(source.data, settings, source.choices)
+        data = typed_points(source.data) if source.is_typed else example(source.data, settings, source.choices)
     if not test:
         return Setup(source, data)
 

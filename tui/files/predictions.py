@@ -11,7 +11,7 @@ from perceptron_tui.model.data.table import Table, match_inputs
 from perceptron_tui.model.data.table.arrays import Cells, from_numpy, from_texts, in_one_piece, scalar, to_numpy
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import STEERING
-from perceptron_tui.tui.files.spreadsheet import FORMULA, HARMLESS
+from perceptron_tui.tui.reports.spreadsheet import FORMULA, HARMLESS
 
 _CONTROL = f"[{STEERING}]"
 """Tabs and line ends are at home in a CSV cell."""

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from perceptron_tui.model import mixes, settings
 from perceptron_tui.model.data.choices import Choices
-from perceptron_tui.model.settings import GENERATOR_SETTINGS, TEXTBOOK, Settings, read
+from perceptron_tui.model.settings import GENERATOR_SETTINGS, Settings, read
 
 
 def random_seed(besides: int = -1) -> int:
@@ -32,7 +33,7 @@ class Request:
     def of(
         cls, data: str, typed: Mapping[str, Any], textbook: bool = False, choices: Choices | None = None
     ) -> "Request":
-        given, test_file = (TEXTBOOK if textbook else {}) | dict(typed), ""
+        given, test_file = (settings.textbook(typed) if textbook else {}) | dict(typed), ""
         try:
             float(typed.get("test", 0))
         except ValueError:
@@ -47,4 +48,4 @@ class Request:
         return replace(self, data="-") if not self.data and not is_spoken_for and is_piped_in() else self
 
     def settings(self, defaults: Mapping[str, Any]) -> Settings:
-        return Settings(**{"seed": random_seed(), **defaults, **self.given})
+        return Settings(**{"seed": random_seed(), **mixes.under(defaults, self.given)})

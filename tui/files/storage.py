@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+from collections.abc import Mapping
 from pathlib import Path
 
 from perceptron_tui.model.errors import InputError
@@ -27,6 +28,21 @@ def write(path: Path, content: bytes, mode: int = 0o666) -> None:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def write_new(folder: Path, texts: Mapping[str, str]) -> None:
+    """Files that are not there yet. If one cannot be written, those before it are taken away again."""
+    made: list[Path] = []
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, text in texts.items():
+            with open(folder / name, "x", encoding="utf-8", newline="") as file:
+                made.append(folder / name)
+                file.write(text)
+    except OSError as error:
+        for path in made:
+            path.unlink()
+        raise InputError(f"cannot write {error.filename or folder}: {error.strerror}") from None
 
 
 def destination(name: str, run: Run, is_save: bool) -> Path:

@@ -7,11 +7,13 @@ import numpy as np
 
 from perceptron_tui.model.analysis import outcome, separability
 from perceptron_tui.model.analysis.separability import Verdict
+from perceptron_tui.model.analysis.verdict import subjects
 from perceptron_tui.model.arrays import Flags
 from perceptron_tui.model.learning.counts import TOGETHER
 from perceptron_tui.model.limits import MAX_RESCANNED
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import counted, rounded
+from perceptron_tui.tui.reports import weights
 from perceptron_tui.tui.reports.wording import (
     advice_words,
     aligned,
@@ -21,7 +23,6 @@ from perceptron_tui.tui.reports.wording import (
     verdict_words,
 )
 
-LISTED_WEIGHTS = 12
 LISTED_WITNESSES = 8
 
 
@@ -34,28 +35,22 @@ def history(run: Run, unit: int) -> dict[str, list[float]]:
     found = {name: values[:, unit].astype(int).tolist() for name, values in series.items()}
     if run.rule.loss:
         found["loss"] = counts.loss[:, unit].tolist()
+    if run.settings.hidden and len(run.problem.test_y):
+        found["test_loss"] = counts.test_loss[:, unit].tolist()
     return found
 
 
-def weight_table(run: Run) -> tuple[list[str], list[tuple[str, list[float]]]]:
-    """The headings, and for each input and the bias its weight in every perceptron."""
-    heads = ["input", *(run.data.classes if run.problem.units > 1 else ["weight"])]
-    return heads, list(zip((*run.problem.names, "bias"), run.weights.T.tolist(), strict=True))
-
-
 def as_json(run: Run, verdicts: list[Verdict]) -> dict[str, Any]:
-    problem, judged, effects = run.problem, run.judge(), outcome.effects(run)
+    problem, judged, outputs = run.problem, run.judge(), weights.output_fields(run)
 
     def progress(unit: int, updates: int, wrong: int, converged: bool) -> dict[str, Any]:
         counts = {"epochs": run.epoch, "updates": updates, "wrong": int(wrong)}
         return counts | {"converged": converged, "history": history(run, unit)}
 
-    def perceptron(unit: int) -> dict[str, Any]:
-        *weights, bias = run.weights[unit].tolist()
+    def learner(unit: int, wrong: int) -> dict[str, Any]:
         verdict = asdict(verdicts[unit])
         verdict["witnesses"] = [problem.number(index) for index in verdict["witnesses"]]
-        counts = progress(unit, run.state.updates_of(unit), judged.each[unit], run.state.has_converged(unit))
-        return {"weights": weights, "bias": bias, "effects": effects[unit].tolist()} | counts | verdict
+        return progress(unit, run.state.updates_of(unit), wrong, run.state.has_converged(unit)) | verdict
 
     tested, data = len(problem.test_y), run.data
     report = {
@@ -73,12 +68,18 @@ def as_json(run: Run, verdicts: list[Verdict]) -> dict[str, Any]:
         "converged_epoch": outcome.converged_epoch(run),
         "seed": run.settings.seed,
     }
-    if problem.units == 1:
-        report |= perceptron(0)
-    else:
+    if run.settings.hidden:
+        report["layers"] = weights.layer_fields(run.fitted.own_layers)
+    if run.state.units > 1:
         report |= progress(TOGETHER, run.state.updates, judged.total, run.converged)
         report["separable"] = separability.overall(verdicts)
-        report["per_class"] = [{"class": name} | perceptron(unit) for unit, name in enumerate(data.classes)]
+        outputs = [fields | learner(unit, judged.each[unit]) for unit, fields in enumerate(outputs)]
+    else:
+        report |= learner(0, judged.total)
+    if problem.units == 1:
+        report |= outputs[0]
+    elif not run.settings.hidden:
+        report["per_class"] = [{"class": name} | fields for name, fields in zip(data.classes, outputs, strict=True)]
     if tested:
         matrix = run.confusion()
         report |= {"train_rows": len(problem.y), "test_rows": tested, "test_wrong": int(tested - np.trace(matrix))}
@@ -91,8 +92,8 @@ def as_lines(run: Run, verdicts: list[Verdict]) -> list[str]:
     lines = [*heading(run), _outcome(run, judged.total), _baseline(run)]
     if advice := better_epoch_words(run):
         lines.append(advice)
-    lines += [_verdict(run, unit, verdict) for unit, verdict in enumerate(verdicts)]
-    lines += ["", *_weights(run), "", *_classes(run, judged.wrong)]
+    lines += [_verdict(run, unit, verdict) for unit, verdict in zip(subjects(run), verdicts, strict=True)]
+    lines += ["", *weights.as_lines(run), "", *_classes(run, judged.wrong)]
     if tested := len(run.problem.test_y):
         matrix = run.confusion()
         lines += ["", f"held out: {_share_wrong(tested - np.trace(matrix), tested)}", *confusion_lines(run, matrix)]
@@ -127,7 +128,7 @@ def better_epoch_words(run: Run) -> str:
     if not better:
         return ""
     remedy = "--rule pocket keeps the best weights, and --rule steady their mean"
-    if len(run.problem.y) > MAX_RESCANNED:
+    if len(run.problem.y) > MAX_RESCANNED or not run.family.is_flat or run.family.moves_as_one:
         remedy = "--rule steady keeps the mean of the weights"
     return f"its best epoch, {better[0]}, left only {better[1]} wrong: {remedy}"
 
@@ -143,32 +144,14 @@ def _classes(run: Run, wrong: Flags) -> list[str]:
 
 
 def _verdict(run: Run, unit: int, verdict: Verdict) -> str:
-    problem, words = run.problem, [*verdict_words(run, unit, verdict), *bound_words(run, unit, verdict)]
+    problem, words = (
+        run.problem,
+        [*verdict_words(run, unit, verdict), *([] if run.settings.hidden else bound_words(run, unit, verdict))],
+    )
     if 0 < len(verdict.witnesses) <= LISTED_WITNESSES:
         words.append(f"points {', '.join(str(problem.number(i)) for i in verdict.witnesses)} prove it")
-    if verdict.separable is False and problem.units == 1:
+    if verdict.separable is False and problem.units == 1 and run.family.is_flat:
         better = separability.advice(problem, run.settings, unit)
         if better:
             words.append(advice_words(run.settings, better))
     return "; ".join(words)
-
-
-def _weights(run: Run) -> list[str]:
-    """In the data's own units; and times each input's spread, which makes them comparable."""
-    heads, table = weight_table(run)
-    digits = outcome.digits_needed(run)
-    weights = [[name, *(rounded(weight, digits) for weight in row)] for name, row in table]
-    effects = [[rounded(effect) for effect in row] for row in outcome.effects(run).T.tolist()]
-    if run.problem.units == 1:
-        rows = [own + comparable for own, comparable in zip(weights, [*effects, [""]], strict=True)]
-        return aligned([[*heads, "x spread"], *_shortened(rows)])
-    comparable = [[name, *row] for name, row in zip(run.problem.names, effects, strict=True)]
-    second = aligned([["weight x spread", *heads[1:]], *_shortened(comparable)])
-    return [*aligned([heads, *_shortened(weights)]), "", *second]
-
-
-def _shortened(rows: list[list[str]]) -> list[list[str]]:
-    more = len(rows) - LISTED_WEIGHTS
-    if more <= 2:
-        return rows
-    return [*rows[: LISTED_WEIGHTS - 1], [f"({more} more with --json)", *[""] * (len(rows[0]) - 1)], rows[-1]]

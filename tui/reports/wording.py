@@ -1,16 +1,21 @@
 """What the screen and the commands both say about a run."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
+from perceptron_tui.model.analysis import network
 from perceptron_tui.model.analysis.separability import Verdict
 from perceptron_tui.model.arrays import Indices
+from perceptron_tui.model.data.problem import Problem
 from perceptron_tui.model.learning.counts import TOGETHER
+from perceptron_tui.model.mixes import NETWORK_DEFAULTS
 from perceptron_tui.model.runs.run import Run
-from perceptron_tui.model.settings import DEFAULTS, TEXTBOOK, Settings, other_rules_settings
+from perceptron_tui.model.runs.start import learner_name
+from perceptron_tui.model.settings import DEFAULTS, FAMILY_SETTINGS, TEXTBOOK, Settings, other_rules_settings
 from perceptron_tui.model.words import abridged, counted, rounded
 
 SHORT = {"scale standard": "scaled", "order shuffle": "shuffled", "bias off": "no bias", "init zeros": "zero start"}
-NEED_NO_NAME = ("rule", "order", "features")
+NEED_NO_NAME = ("rule", "order", "features", "units", "multiclass")
 
 
 def input_names(run: Run) -> tuple[str, ...]:
@@ -19,9 +24,38 @@ def input_names(run: Run) -> tuple[str, ...]:
     return ("x1", "x2") if is_ours else run.data.inputs
 
 
-def weight_names(run: Run) -> tuple[str, ...]:
+def feature_names(run: Run) -> tuple[str, ...]:
     inputs = input_names(run)
     return run.problem.names if inputs is run.data.inputs else run.problem.pipeline.names(inputs)
+
+
+def weight_names(run: Run, layer: int) -> tuple[str, ...]:
+    """What a unit of this layer has weights for, besides its bias."""
+    if run.settings.kernel:
+        return _point_names(run.problem)
+    if layer == 0:
+        return feature_names(run)
+    return tuple(unit_name(run, layer - 1, index) for index in range(run.settings.hidden[layer - 1]))
+
+
+@lru_cache(maxsize=1)
+def _point_names(problem: Problem) -> tuple[str, ...]:
+    return tuple(f"#{problem.number(index)}" for index in range(len(problem.y)))
+
+
+def unit_name(run: Run, layer: int, index: int) -> str:
+    """h2.3 is the third unit of the second hidden layer. An output goes by its class."""
+    hidden = run.settings.hidden
+    if layer < len(hidden):
+        return f"h{index + 1}" if len(hidden) == 1 else f"h{layer + 1}.{index + 1}"
+    return run.data.classes[index] if run.problem.units > 1 else "out"
+
+
+def mistake_words(run: Run, counts: Indices, most: int = 12) -> str:
+    """Of every point if they are few, and else of those with the most."""
+    indices = range(len(counts)) if len(counts) <= most else (-counts).argsort(kind="stable")[:most].tolist()
+    each = ", ".join(f"#{run.problem.number(index)}: {counts[index]}" for index in indices)
+    return f"{'mistakes' if len(counts) <= most else 'most mistakes'} {each}"
 
 
 def unusual(run: Run) -> list[str]:
@@ -34,7 +68,12 @@ def unusual(run: Run) -> list[str]:
     unsaid = {"rate", "seed", "points"} | run.problem.setup.source.idle | other_rules_settings(settings.rule)
     if settings.rule in run.rule.parameters:
         unsaid.add("rule")  # "margin 0.1" says it
-    for name, value in usual.items():
+    if settings.hidden:
+        usual |= NETWORK_DEFAULTS
+    unsaid |= {"rule"} if settings.hidden else {"units"}
+    if settings.kernel:
+        unsaid.add("init")
+    for name, value in sorted(usual.items(), key=lambda item: item[0] not in FAMILY_SETTINGS):
         if name not in unsaid and (getattr(settings, name) != value or name in run.rule.parameters):
             said.append(_phrase(settings, name))
     if run.problem.setup.edits:
@@ -45,6 +84,8 @@ def unusual(run: Run) -> list[str]:
 def _phrase(settings: Settings, name: str) -> str:
     if name == "init" and isinstance(settings.init, tuple):
         return "own start"
+    if name == "balance":
+        return "balanced"
     if name == "target":  # which on the screen is a point's class
         return f"true line {settings.target}"
     phrase = f"{name} {settings.text(name)}"
@@ -53,13 +94,17 @@ def _phrase(settings: Settings, name: str) -> str:
 
 def verdict_words(run: Run, unit: int, verdict: Verdict, terse: bool = False) -> list[str]:
     """The answer, and what it rests on."""
-    if run.settings.features:
+    if run.settings.kernel not in ("", "linear"):
+        cut = "curve" if terse else "boundary of this kernel"
+    elif run.settings.features:
         cut = "curve" if terse else "boundary with these features"
     else:
         cut = "line" if len(run.data.inputs) <= 2 else "plane"
     if not run.settings.bias:
         cut += " through 0"
-    if run.problem.units > 1:
+    if unit == TOGETHER:
+        cut, what = f"{cut} for each class", "them all"
+    elif run.problem.units > 1:
         what = f"{run.data.classes[unit]} {'off' if terse else 'from the rest'}"
     else:
         what = "them" if terse or run.settings.features else "these points"
@@ -75,7 +120,7 @@ def bound_words(run: Run, unit: int, verdict: Verdict) -> list[str]:
     made = run.state.updates_of(unit)
     bound = f"{counted(made, 'update')}, bound {rounded(verdict.bound)}"
     if made > verdict.bound:
-        bound += " from a zero start" if run.rule.keeps_bound else " for classic"
+        bound += " from a zero start" if run.rule.keeps_bound and run.family.keeps_bound else " for classic"
     return [f"margin {rounded(verdict.margin)}{' with the bias as an input' if run.settings.bias else ''}", bound]
 
 
@@ -104,7 +149,25 @@ def advice_words(now: Settings, better: Settings) -> str:
 def divergence(run: Run) -> str:
     loss = rounded(run.counts.loss[-1, TOGETHER])
     cause = f"rate {run.settings.rate:g} is too high for this data"
-    return f"{run.settings.rule.capitalize()} is diverging: {cause} (the loss is up to {loss})"
+    return f"{learner_name(run.settings)} is diverging: {cause} (the loss is up to {loss})"
+
+
+def trouble(run: Run) -> str:
+    """What keeps it from learning, and what to try; if anything does."""
+    if run.diverging:
+        return divergence(run)
+    if not run.settings.hidden or not run.epoch or not run.counts.wrong[-1, TOGETHER]:
+        return ""
+    if network.has_twins(run):
+        return "the hidden units started alike, so they learn alike: try init random"
+    if dead := [unit_name(run, *unit) for unit in network.dead_units(run)]:
+        remedy = "a lower rate, scaled inputs, or another start"
+        return (
+            f"{abridged(dead)} {'is' if len(dead) == 1 else 'are'} dead, with one output for all points: try {remedy}"
+        )
+    if network.has_stalled(run):
+        return "it has stalled, as the loss no longer falls: try more units, another start, or another rate"
+    return ""
 
 
 def heading(run: Run) -> list[str]:

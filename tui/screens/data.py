@@ -7,6 +7,7 @@ from pathlib import Path
 
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.examples import EXAMPLES
+from perceptron_tui.model.data.typed_points import EXAMPLE, is_typed
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.tui.files import paths
 from perceptron_tui.tui.screens.menu import Item, Menu
@@ -17,7 +18,7 @@ FIRST_KEPT = 3
 
 @dataclass(frozen=True)
 class Wanted:
-    """A built-in's name; or, with `choices`, a file. With no name, what was said when the present data was read."""
+    """A built-in's name or typed points; or, with `choices`, a file. With no name, how the present data was read."""
 
     name: str = ""
     choices: Choices | None = None
@@ -37,11 +38,13 @@ class DataMenu(Menu[Wanted]):
         self._kept = [
             Item(f"kept {number}", about, Wanted(str(path), Choices())) for number, (path, about) in enumerate(kept, 1)
         ]
-        entry = PathField(placeholder="type a built-in's name, a file's path, or kept")
+        entry = PathField(placeholder=f"type a name, a file's path, kept, or points: {EXAMPLE}")
         entry.names = tuple(item.name for item in items)
         super().__init__("Data", items, entry)
 
     def matches(self, text: str) -> list[Item[Wanted]]:
+        if is_typed(text) and not paths.entries(text):
+            return [Item("typed points", f"such as {EXAMPLE}", Wanted(text))]
         known = [item for item in self.items if item.name.startswith(text.strip().lower())]
         known.sort(key=lambda item: item.name != text)
         files = [_file_item(entry) for entry in paths.entries(text)]

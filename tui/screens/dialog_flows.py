@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.problem import Source
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.lessons.built_in import LESSONS
 from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import SHAPE_SETTINGS
@@ -21,13 +21,11 @@ from perceptron_tui.tui.screens.data import DataMenu
 from perceptron_tui.tui.screens.dialog import Dialog, Result
 from perceptron_tui.tui.screens.help import Explanations, HelpDialog
 from perceptron_tui.tui.screens.jobs import Jobs
-from perceptron_tui.tui.screens.menu import Item, Menu
 from perceptron_tui.tui.screens.options import Chosen, OptionsDialog, more_options_dialog
 from perceptron_tui.tui.screens.trials import TrialsDialog
 from perceptron_tui.tui.state.scene import Screen
 from perceptron_tui.tui.state.session import Session
 from perceptron_tui.tui.terminal.app import TerminalApp
-from perceptron_tui.tui.widgets.fields import TextField
 
 
 class DialogFlows:
@@ -49,10 +47,13 @@ class DialogFlows:
     async def epoch(self) -> None:
         epoch = await self._ask(numbers.epoch_dialog(self._session.run))
         if epoch is not None:
-            self._session.go_to(epoch)
+            self._jobs.go_to(epoch)
 
     async def weights(self) -> None:
-        if run := await self._ask(numbers.weights_dialog(self._session.run, self._session.view.unit)):
+        view, hidden = self._session.view, self._session.run.settings.hidden
+        if run := await self._ask(
+            numbers.weights_dialog(self._session.run, *view.hidden_unit or (len(hidden), view.unit))
+        ):
             self._session.go(run)
 
     async def point(self) -> None:
@@ -68,17 +69,13 @@ class DialogFlows:
 
     async def _change_settings(self, dialog: Dialog[Chosen]) -> None:
         if chosen := await self._ask(dialog):
-            await self._jobs.prepare(chosen.run)
-            self._session.go(chosen.run)
-            if not self._session.course:
-                self._session.given |= chosen.changes
+            await self.adopt(*chosen)
 
-    async def lessons(self) -> None:
-        course = self._session.course
-        items = [Item(str(number), lesson.title, number) for number, lesson in enumerate(LESSONS, 1)]
-        entry = TextField(placeholder="your own run waits until you leave")
-        if number := await self._ask(Menu("Lessons", items, entry, first=course.number - 1 if course else 0)):
-            self._session.enter_lesson(number)
+    async def adopt(self, run: Run, changes: dict[str, Any]) -> None:
+        await self._jobs.prepare(run)
+        self._session.go(run)
+        if not self._session.course:
+            self._session.given |= changes
 
     async def trials(self) -> None:
         if not len(self._session.run.problem.y):

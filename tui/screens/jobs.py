@@ -16,7 +16,7 @@ from perceptron_tui.model.learning import compiled
 from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.tui.state.session import Session
-from perceptron_tui.tui.state.verdicts import assess
+from perceptron_tui.tui.state.verdicts import assess, question
 from perceptron_tui.tui.terminal.app import TerminalApp
 
 Result = TypeVar("Result")
@@ -54,16 +54,26 @@ class Jobs:
         async def guarded() -> None:
             with self._session.bad_input_told():
                 await task()
-            self._app.draw_soon(self._redraw)
+            self.redraw_soon()
 
         self._app.run_worker(guarded(), group=group, exclusive=True)
+
+    def redraw_soon(self) -> None:
+        self._app.draw_soon(self._redraw)
+
+    def go_to(self, epoch: int) -> None:
+        """A long way from any checkpoint, that takes time."""
+        run = self._session.run
+        self._session.player.pause()
+        if (epoch, 0) != run.state.position:
+            self.start(partial(self.train, run.on_the_way_to(epoch), lambda: "replaying"), group="replay")
 
     def stop(self) -> None:
         if self.current:
             self.current.worker.cancel()
             self.current = None
             self._session.tell("stopped")
-            self._app.draw_soon(self._redraw)
+            self.redraw_soon()
 
     @contextlib.contextmanager
     def _job(self, progress: Callable[[], str]) -> Iterator[None]:
@@ -74,7 +84,7 @@ class Jobs:
         finally:
             if self.current is job:
                 self.current = None
-            self._app.draw_soon(self._redraw)
+            self.redraw_soon()
 
     async def _show_and_yield(self, seconds: float = 0.0) -> None:
         self._app.draw_when_due(self._redraw)
@@ -111,7 +121,7 @@ class Jobs:
 
     async def prepare(self, run: Run) -> None:
         """A run on many points cannot be shown until its rule is compiled."""
-        if not compiled.ready(run.rule):
+        if not compiled.ready(run.method.code):
             await self.on_thread("compiling", lambda progress: run.prepare())
 
     def play(self) -> None:
@@ -149,9 +159,9 @@ class Jobs:
         run, unit = self._session.run, self._session.view.unit
         assessment = self._session.verdicts.known(run, unit)
         if assessment and assessment.complete:
-            compiled.load_in_background(run.rule)
-        elif self._asked != (run.problem, unit):
-            self._asked = run.problem, unit
+            compiled.load_in_background(run.method.code)
+        elif self._asked != (run.problem, question(run, unit)):
+            self._asked = run.problem, question(run, unit)
             self._app.run_worker(partial(self._find, run, unit), group="verdict", exclusive=True, thread=True)
 
     def _find(self, run: Run, unit: int) -> None:
@@ -159,6 +169,6 @@ class Jobs:
         for assessment in assess(run, unit, wanted=lambda: not worker.is_cancelled):
             if worker.is_cancelled:
                 return
-            self._session.verdicts.record(run.problem, unit, assessment)
+            self._session.verdicts.record(run, unit, assessment)
             self._app.call_later(self._app.draw_soon, self._redraw)
-            compiled.load_in_background(run.rule)
+            compiled.load_in_background(run.method.code)

@@ -1,4 +1,4 @@
-"""The main screen: the top row, the four panes and the footer, all drawn from the session."""
+"""The main screen: the top row, the panes and the footer, all drawn from the session."""
 
 from dataclasses import replace
 from functools import partial
@@ -12,6 +12,7 @@ from textual.containers import Horizontal, Vertical
 from perceptron_tui.tui import keys
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.screens.controls import Controls
+from perceptron_tui.tui.state.course import Course
 from perceptron_tui.tui.state.scene import Scene, Screen
 from perceptron_tui.tui.state.session import Session
 from perceptron_tui.tui.text import Phrase
@@ -19,22 +20,38 @@ from perceptron_tui.tui.widgets.errors import ErrorsPane
 from perceptron_tui.tui.widgets.key_bar import KeyBar
 from perceptron_tui.tui.widgets.lesson import LessonBox
 from perceptron_tui.tui.widgets.lines import Lines
+from perceptron_tui.tui.widgets.network import NetworkPane
 from perceptron_tui.tui.widgets.pane import Pane
 from perceptron_tui.tui.widgets.points import PointsPane
 from perceptron_tui.tui.widgets.step import StepPane, message_lines
 from perceptron_tui.tui.widgets.top_row import TopRow
+from perceptron_tui.tui.widgets.updates import UpdatesPane
 from perceptron_tui.tui.widgets.weights import WeightsPane, wanted_width
 
 ALL_PANES = (80, 24)
 """On a smaller screen, one pane is shown at a time."""
-ROOM_FOR_LESSON = 30
+ROOM_FOR_LESSON, THREE_COLUMNS = 30, 130
 STATUS_WIDTH = 22
 KEY_WIDTHS = {keys.first_key(binding): len(keys.shown(binding)) for binding in (*keys.CURSOR, *keys.MAIN)}
 
 
-def _left_out(scene: Scene) -> str:
+def _beside(scene: Scene, width: int, one_pane: bool) -> dict[str, bool]:
+    """On a narrow screen, a pane beside Points takes the place of Weights and Errors, until Tab goes to those."""
+    name, is_narrow = "" if one_pane else scene.view.beside, width < THREE_COLUMNS
+    if is_narrow and scene.view.pane in ("Weights", "Errors"):
+        name = ""
+    return {
+        "-with-Updates": name == "Updates",
+        "-with-Network": name == "Network",
+        "-no-side": bool(name) and is_narrow,
+    }
+
+
+def _left_out(scene: Scene, course: Course) -> str:
     """Of Weights and Errors, the one that says less just now. Tab brings it back."""
-    run, pane = scene.run, scene.view.pane
+    run, pane, wanted = scene.run, scene.view.pane, course.part.show if course.part else ()
+    if pane not in ("Weights", "Errors"):
+        pane = "Weights" if "weights" in wanted else "Errors" if "errors" in wanted else pane
     if pane != "Errors" and (pane == "Weights" or run.taken or not run.history.epochs):
         return "Errors"
     return "" if len(run.problem.y) <= 4 and pane != "Errors" else "Weights"
@@ -50,6 +67,8 @@ class MainScreen(Controls):
         self.points, self.weights = PointsPane(), WeightsPane()
         self.panes: dict[str, Pane] = {
             "Points": self.points,
+            "Updates": UpdatesPane(),
+            "Network": NetworkPane(),
             "Weights": self.weights,
             "Errors": ErrorsPane(),
             "Step": StepPane(),
@@ -61,7 +80,7 @@ class MainScreen(Controls):
     def compose(self) -> ComposeResult:
         yield self.top_row
         yield self.lesson
-        yield Horizontal(self.panes["Points"], self._side, id="upper")
+        yield Horizontal(self.points, self.panes["Updates"], self.panes["Network"], self._side, id="upper")
         yield self.panes["Step"]
         yield self._message
         yield Horizontal(self._status, KeyBar(), id="bottom")
@@ -87,17 +106,28 @@ class MainScreen(Controls):
         scene = session.scene(Screen(terminal.ascii, shaded=terminal.colours >= 256))
         one_pane = scene.view.zoomed or width < ALL_PANES[0] or height < ALL_PANES[1]
         alone = {f"-{name}": one_pane and name == scene.view.pane for name in self.panes}
-        left_out = _left_out(scene) if session.course and height < ROOM_FOR_LESSON and not one_pane else ""
+        left_out = (
+            _left_out(scene, session.course) if session.course and height < ROOM_FOR_LESSON and not one_pane else ""
+        )
         hidden = {f"-no-{name}": name == left_out for name in ("Weights", "Errors")}
-        self.update_classes({"-one-pane": one_pane, "-lesson": session.course is not None, **alone, **hidden})
+        self.update_classes(
+            {
+                "-one-pane": one_pane,
+                "-lesson": session.course is not None,
+                **alone,
+                **hidden,
+                **_beside(scene, width, one_pane),
+            }
+        )
         self._side.styles.min_width = min(wanted_width(scene), width // 2)
         if self.focused is not self.panes[scene.view.pane]:
             self.set_focus(self.panes[scene.view.pane], scroll_visible=False)
 
         self.top_row.show(scene, width)
-        self.lesson.show(session.course)
-        for pane in self.panes.values():
-            pane.show(scene)
+        self.lesson.show(session.course, scene.run)
+        for name, pane in self.panes.items():
+            if name == scene.view.beside or name not in ("Updates", "Network"):
+                pane.show(scene)
         # Step holds the message, when it is in sight.
         self._message.update(message_lines(scene, self.app.size) if one_pane and scene.view.pane != "Step" else [])
         self._show_footer(one_pane)
@@ -183,6 +213,14 @@ class MainScreen(Controls):
             self.session.tell(event.remark)
         self.redraw_soon()
 
+    def on_updates_pane_chosen(self, event: UpdatesPane.Chosen) -> None:
+        self.session.go(self.session.run.after_point(event.row.epoch - 1, event.row.place))
+        self.redraw_soon()
+
+    def on_network_pane_chosen(self, event: NetworkPane.Chosen) -> None:
+        self.session.view.hidden_unit = event.unit
+        self.redraw_soon()
+
     def on_errors_pane_epoch_chosen(self, event: ErrorsPane.EpochChosen) -> None:
-        self.session.go_to(min(event.epoch, self.session.run.history.epochs))
+        self.jobs.go_to(min(event.epoch, self.session.run.history.epochs))
         self.redraw_soon()

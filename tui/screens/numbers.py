@@ -4,23 +4,25 @@ from collections.abc import Sequence
 
 from perceptron_tui.model.analysis.outcome import digits_needed
 from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.options import numbers, whole_number
 from perceptron_tui.model.runs.run import Run
-from perceptron_tui.model.settings import numbers, whole_number
 from perceptron_tui.model.words import abridged, rounded
 from perceptron_tui.tui.reports.wording import input_names, weight_names
 from perceptron_tui.tui.screens.form import Field, Form, Texts
 
 
-def weights_dialog(run: Run, unit: int) -> Form[Run]:
-    names = (*weight_names(run), "bias") if run.settings.bias else weight_names(run)
+def weights_dialog(run: Run, layer: int, unit: int) -> Form[Run]:
+    if run.settings.kernel:
+        raise InputError("a kernel has counts that start at zero, and no weights to type")
+    names = (*weight_names(run, layer), "bias") if run.settings.bias else weight_names(run, layer)
     digits = digits_needed(run)
-    text = ", ".join(rounded(weight, digits) for weight in run.perceptrons[unit].rows().tolist())
+    text = ", ".join(rounded(weight, digits) for weight in run.fitted.unit(layer, unit).rows().tolist())
     about = f"For {abridged(names)}, in the data's own units. A new run starts from them."
 
     def read(texts: Texts) -> Run:
         if texts["weights"] == text:
             return run
-        return run.with_weights(unit, _one_each(texts["weights"], names))
+        return run.with_weights(unit, _one_each(texts["weights"], names), layer)
 
     return Form("Type weights", [Field("weights", text, about)], read)
 

@@ -2,10 +2,17 @@
 
 from typing import Any, NamedTuple
 
-from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.rules import RULES
 from perceptron_tui.model.runs.run import Run
-from perceptron_tui.model.settings import OPTIONS, SHAPE_SETTINGS, TEXTBOOK, Settings, other_rules_settings
+from perceptron_tui.model.settings import (
+    FAMILY_SETTINGS,
+    OPTIONS,
+    SHAPE_SETTINGS,
+    TEXTBOOK,
+    Settings,
+    other_rules_settings,
+    textbook,
+)
 from perceptron_tui.tui.screens.form import Field, Form, Texts
 
 GROUP_STARTS = {
@@ -13,13 +20,18 @@ GROUP_STARTS = {
     "features": "Weights",
     "activation": "Conventions",
     "scale": "Data",
+    "hidden": "Family",
+    "batch": "Updates",
     "inputs": "Points",
 }
 """Each group runs from this setting to the next group's."""
-MORE = SHAPE_SETTINGS
+MORE = (*FAMILY_SETTINGS, *SHAPE_SETTINGS)
 """These have a dialog of their own, so that the usual one stays short."""
 SUGGESTIONS = {
     "features": ("none", "products", "squares", "squares,products", "sines", "random:200"),
+    "hidden": ("none", "2", "4", "8,8"),
+    "kernel": ("none", "linear", "poly:2", "poly:3", "rbf:1", "rbf:10"),
+    "batch": ("1", "10", "all"),
     "init": ("random", "zeros"),
 }
 
@@ -44,6 +56,8 @@ class OptionsDialog(Form[Chosen]):
     def applies(self, name: str) -> bool:
         if name == "activation":
             return RULES[self._rule].negative_target is None
+        if name == "rule":
+            return not self._run.settings.hidden
         return name not in other_rules_settings(self._rule)
 
     def help_for(self, name: str) -> str:
@@ -53,15 +67,13 @@ class OptionsDialog(Form[Chosen]):
         return text
 
     def _chosen(self, texts: Texts) -> Chosen:
-        changes: dict[str, Any] = dict(TEXTBOOK) if texts["textbook"] == "on" else {}
+        changes: dict[str, Any] = textbook(vars(self._run.settings)) if texts["textbook"] == "on" else {}
         changes |= {name: text for name, text in texts.items() if name in OPTIONS and text != self.fields[name].text}
         return Chosen(self._run.changed(**changes), changes)
 
 
 def more_options_dialog(run: Run) -> Form[Chosen]:
     fields = [field for field in _fields(run) if field.name in MORE]
-    if not fields:
-        raise InputError(f"{run.data.name} has no more options")
 
     def chosen(texts: Texts) -> Chosen:
         changes = {field.name: texts[field.name] for field in fields if texts[field.name] != field.text}
@@ -77,7 +89,7 @@ def _fields(run: Run) -> list[Field]:
         if name in source.idle or (name == "test" and source.test):
             continue
         text = run.settings.text(name)
-        if name == "features" and not text:
+        if name in ("features", "hidden", "kernel") and not text:
             text = "none"
         fields.append(Field(name, text, option.help, option.choices, SUGGESTIONS.get(name, ()), option.read, group))
     return fields

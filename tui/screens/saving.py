@@ -62,6 +62,12 @@ def export_menu(scene: Scene, screen: pictures.Screen, light: bool) -> Menu[Outp
         help = f"A name that ends in {figure.ENDINGS}."
         return Item(name, f"{about}, for slides or a report", Output(f"Export: {name}", f"-{name}.png", content, help))
 
+    updates = Output(
+        "Export: updates",
+        "-updates.csv",
+        lambda path: exports.updates_table(run, path.name).encode(errors="surrogateescape"),
+        "A name that ends in .csv, .md for Markdown, .tex for LaTeX, or .txt.",
+    )
     items = [
         item("history", "each epoch's counts, as CSV", "-history.csv", lambda: exports.history_csv(run)),
         item("weights", "in the data's own units, as CSV", "-weights.csv", lambda: exports.weights_csv(run)),
@@ -70,8 +76,14 @@ def export_menu(scene: Scene, screen: pictures.Screen, light: bool) -> Menu[Outp
         item("command", "the command line that repeats this run", ".sh", lambda: exports.command_line(run)),
         drawn("figure", "the chart in Points", VIEWS.get(scene.view.chart, VIEWS["scatter"])),
         drawn("errors", "the chart in Errors", errors.describe),
+        item("points", "the points, as CSV", "-points.csv", lambda: "\n".join([*exports.points_csv(run), ""])),
+        Item("updates", "the table of updates: .csv, .md, .tex or .txt", updates),
     ]
-    return Menu("Export", items, TextField(placeholder="type to narrow the list"))
+    if run.settings.kernel:
+        items.append(item("gram", "the Gram matrix, as CSV", "-gram.csv", lambda: exports.gram_csv(run)))
+    in_sight = "updates" if scene.view.beside == "Updates" else scene.view.chart
+    first = next((place for place, each in enumerate(items) if each.name == in_sight), 0)
+    return Menu("Export", items, TextField(placeholder="type to narrow the list"), first)
 
 
 def file_dialog(run: Run, output: Output, name: str, error: str = "") -> Form[Path]:

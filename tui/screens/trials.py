@@ -14,8 +14,8 @@ from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning import compiled
 from perceptron_tui.model.learning.trainer import Limits
 from perceptron_tui.model.limits import MAX_EPOCHS, MAX_RUNS
+from perceptron_tui.model.options import whole_number
 from perceptron_tui.model.runs.run import Run
-from perceptron_tui.model.settings import whole_number
 from perceptron_tui.tui import keys
 from perceptron_tui.tui.charts import histogram
 from perceptron_tui.tui.colours import Ink
@@ -80,10 +80,10 @@ class TrialsDialog(Dialog[Picked], inherit_bindings=False):
     @work(exclusive=True)
     async def _run_all(self) -> None:
         self._changed()
-        for settings in self.experiment.variations.values():
-            compiled.load_in_background(settings.rule_entry)
+        for code in self.experiment.codes:
+            compiled.load_in_background(code)
             await self.app.let_input_in()
-            while not compiled.ready(settings.rule_entry):
+            while not compiled.ready(code):
                 await self.app.let_input_in(0.05)
         try:
             turn_ends = time.monotonic() + TURN

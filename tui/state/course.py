@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from perceptron_tui.model.lessons.built_in import LESSONS
-from perceptron_tui.model.lessons.lesson import Lesson
+from perceptron_tui.model.lessons.lesson import Lesson, Part, Question
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.runs.timeline import Timeline
 from perceptron_tui.tui.state.view import View
@@ -13,25 +12,33 @@ from perceptron_tui.tui.state.view import View
 class Course:
     own: Timeline
     own_view: View
+    lesson: Lesson
     number: int
+    """0 for a lesson from a file."""
+    start: Run
+    """As the present part began."""
     stage: int = 0
+    is_answered: bool = False
 
     @property
-    def lesson(self) -> Lesson:
-        return LESSONS[self.number - 1]
+    def part(self) -> Part | None:
+        """None once it is finished."""
+        return self.lesson.parts[self.stage] if self.stage < len(self.lesson.parts) else None
 
     @property
-    def is_last(self) -> bool:
-        return self.number == len(LESSONS)
-
-    @property
-    def done(self) -> bool:
-        return self.stage == len(self.lesson.tasks)
+    def question(self) -> Question | None:
+        """If one is waiting for its answer."""
+        return self.part.question if self.part and not self.is_answered else None
 
     @property
     def text(self) -> str:
-        return self.lesson.outcome if self.done else self.lesson.tasks[self.stage].text
+        return self.part.text if self.part else self.lesson.ending
 
-    def notice(self, run: Run) -> None:
-        if not self.done and self.lesson.is_done(self.lesson.tasks[self.stage], run):
-            self.stage += 1
+    def difference(self, run: Run) -> str:
+        return self.part.difference(self.start, run) if self.part else ""
+
+    def can_go_on(self, run: Run) -> bool:
+        return self.part is not None and not self.question and self.part.is_done(self.start, run)
+
+    def go_on(self, run: Run) -> None:
+        self.stage, self.start, self.is_answered = self.stage + 1, run, False

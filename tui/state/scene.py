@@ -7,6 +7,7 @@ from typing import NamedTuple
 from perceptron_tui.model.analysis.best_line import BestLine
 from perceptron_tui.model.arrays import Flags, Floats, Labels
 from perceptron_tui.model.learning.counts import TOGETHER, Step
+from perceptron_tui.model.learning.families import Dual
 from perceptron_tui.model.learning.linear import Judgement, Linear
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.tui.colours import CLASS_INKS, Ink
@@ -51,6 +52,8 @@ class Scene:
     assessment: Assessment | None = None
     message: Phrase = Phrase("")  # noqa: RUF009  a tuple
     screen: Screen = Screen()  # noqa: RUF009
+    hides_results: bool = False
+    """The learner is to work the next step out."""
 
     @property
     def unit(self) -> int:
@@ -67,9 +70,13 @@ class Scene:
         return _judged(self.run, self.unit if self.run.problem.units > 1 else None, False)
 
     @property
+    def taken(self) -> Step | None:
+        return None if self.hides_results else self.run.taken
+
+    @property
     def step(self) -> Step | None:
         """The step just taken, or else the one to come."""
-        return self.run.taken or _coming(self.run)
+        return self.taken or _coming(self.run)
 
     @property
     def point(self) -> int | None:
@@ -89,28 +96,47 @@ class Scene:
     @cached_property
     def before(self) -> Linear | None:
         """The perceptron before the step just taken, if that moved it."""
-        taken = self.run.taken
+        taken = self.taken
         return self.run.perceptron(taken.before, self.unit) if taken and taken.moved(self.unit) else None
 
     @property
     def change(self) -> Linear:
         """By the last single step, or else since the latest epoch began."""
         run = self.run
-        return run.perceptron(run.state.weights - (run.taken.before if run.taken else run.state.epoch_start), self.unit)
+        return self.listed(run.state.weights - (run.taken.before if run.taken else run.state.epoch_start))
+
+    def listed(self, weights: Floats) -> Linear:
+        """The unit that Weights lists: the chosen hidden one, or else the output that is followed."""
+        return self.run.fitted_at(weights).unit(*self.view.hidden_unit or (len(self.run.settings.hidden), self.unit))
+
+    @cached_property
+    def alphas(self) -> Floats | None:
+        """Under a kernel, each point's count of updates."""
+        family = self.run.family
+        if not isinstance(family, Dual):
+            return None
+        counts = family.alphas(self.run.state.weights)
+        chosen: Floats = counts.sum(axis=0) if self.shows_all_classes else counts[self.unit]
+        return chosen
 
     @property
     def sides(self) -> tuple[str, str]:
         """The names of the negative and the positive class."""
-        classes = self.run.data.classes
-        return (classes[0], classes[1]) if len(classes) == 2 else (f"not {classes[self.unit]}", classes[self.unit])
+        return self.run.problem.sides(self.unit)
 
     @cached_property
     def input_names(self) -> tuple[str, ...]:
         return wording.input_names(self.run)
 
     @cached_property
+    def input_features(self) -> tuple[str, ...]:
+        return wording.feature_names(self.run)
+
+    @cached_property
     def weight_names(self) -> tuple[str, ...]:
-        return wording.weight_names(self.run)
+        """Of the unit that Weights lists."""
+        chosen = self.view.hidden_unit
+        return wording.weight_names(self.run, chosen[0] if chosen else len(self.run.settings.hidden))
 
     # What Points shows
 
@@ -122,7 +148,7 @@ class Scene:
     @property
     def counted_unit(self) -> int:
         """Whose counts Errors shows."""
-        return TOGETHER if self.shows_all_classes else self.unit
+        return TOGETHER if self.shows_all_classes or self.run.state.units == 1 else self.unit
 
     @property
     def in_view(self) -> list[Linear]:
@@ -161,13 +187,22 @@ class Scene:
         return Ink.GREY, self.marks[self.unit].ink
 
     @property
+    def sign_inks(self) -> tuple[Ink, Ink]:
+        """For below and above 0 inside a network. Among many classes, those speak for none."""
+        return self.side_inks if len(self.marks) == 2 else (Ink.GREY, Ink.TAN)
+
+    @property
     def region_inks(self) -> tuple[Ink, ...]:
         return tuple(mark.ink for mark in self.marks) if self.shows_all_classes else self.side_inks
 
     @property
     def best(self) -> BestLine | None:
         """The best line, if it is wanted and has been found."""
-        return self.assessment.best if self.assessment and self.view.best_line and not self.shows_all_classes else None
+        return (
+            self.assessment.best
+            if self.assessment and self.view.best_line and self.run.family.is_flat and not self.shows_all_classes
+            else None
+        )
 
     @property
     def pinned(self) -> Run | None:

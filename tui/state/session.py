@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.lessons.built_in import LESSONS
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.runs.timeline import Timeline
 from perceptron_tui.tui.colours import Ink
+from perceptron_tui.tui.files import lessons
 from perceptron_tui.tui.files.autosave import Autosave
 from perceptron_tui.tui.files.loading import OpenQuestion
 from perceptron_tui.tui.files.request import Request
@@ -32,6 +32,7 @@ class Session:
         self.given = dict(given)
         """Settings that the user chose, which other data's defaults must not replace."""
         self.message = Phrase(run.data.note, Ink.FAINT)
+        self.is_quizzing = False
         self.autosave = Autosave()
         self.question: tuple[Request, OpenQuestion] | None = None
         """What the command line left open about its file, to be asked first."""
@@ -47,9 +48,10 @@ class Session:
 
     def scene(self, screen: Screen) -> Scene:
         run, message = self.run, self.message
-        if not message.text and run.diverging:
-            message = Phrase(wording.divergence(run), Ink.BAD)
-        return Scene(run, replace(self.view), self.verdicts.known(run, self.view.unit), message, screen)
+        if not message.text and (not self.course or run.diverging):
+            message = Phrase(wording.trouble(run), Ink.BAD)
+        hides = self.is_quizzing or bool(self.course and self.course.question and not run.taken)
+        return Scene(run, replace(self.view), self.verdicts.known(run, self.view.unit), message, screen, hides)
 
     def tell(self, text: str, ink: Ink = Ink.FOCUS) -> None:
         self.message = Phrase(text, ink)
@@ -79,11 +81,6 @@ class Session:
             self.tell(f"stopped: {run.stopped}", Ink.BAD)
         return moved
 
-    def go_to(self, epoch: int) -> None:
-        self.player.pause()
-        if (epoch, 0) != self.run.state.position:
-            self.go(self.run.at(epoch))
-
     def undo(self) -> None:
         self._travel(self.run, self.timeline.undo(), "nothing to undo")
 
@@ -99,8 +96,7 @@ class Session:
 
     def _arrive(self, before: Run) -> None:
         self.view.follow(self.run, before)
-        if self.course:
-            self.course.notice(self.run)
+        self.follow_lesson()
         if not self.course or self.run.problem.setup.edits:  # of a lesson, only points that were drawn are kept
             self.autosave.notice(self.run)
 
@@ -119,15 +115,22 @@ class Session:
 
     # Lessons
 
-    def enter_lesson(self, number: int) -> None:
-        if not 1 <= number <= len(LESSONS):
-            raise InputError(f"there is no lesson {number}; they go from 1 to {len(LESSONS)}")
-        if self.course:
-            self.course = Course(self.course.own, self.course.own_view, number)
-        else:
-            self.course = Course(self.timeline, self.view, number)
-        run = self.course.lesson.start()
-        self._switch_to(Timeline(run), View.of(run), "")
+    def enter_lesson(self, opened: lessons.Opened) -> None:
+        own = (self.course.own, self.course.own_view) if self.course else (self.timeline, self.view)
+        self.course = Course(*own, opened.lesson, opened.number, opened.run)
+        self._switch_to(Timeline(opened.run), View.of(opened.run), "")
+        self.view.bring_up(opened.lesson.parts[0].show, opened.run)
+
+    def follow_lesson(self, asked: bool = False) -> None:
+        """Go on to the next part, if this one is done. One with nothing to do waits to be `asked`."""
+        course = self.course
+        if not (course and course.part and (asked or course.part.has_task) and course.can_go_on(self.run)):
+            return
+        course.go_on(self.run)
+        if course.part:
+            self.view.bring_up(course.part.show, self.run)
+        elif course.number:
+            lessons.remember_finished(course.number)
 
     def leave_lesson(self) -> None:
         if course := self.course:

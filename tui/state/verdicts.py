@@ -8,7 +8,9 @@ from weakref import WeakKeyDictionary
 from perceptron_tui.model.analysis import separability
 from perceptron_tui.model.analysis.best_line import BestLine, best_line
 from perceptron_tui.model.analysis.separability import Verdict
+from perceptron_tui.model.analysis.verdict import subjects, verdict_on
 from perceptron_tui.model.data.problem import Problem
+from perceptron_tui.model.learning.counts import TOGETHER
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import Settings
 from perceptron_tui.tui.state import other_process
@@ -27,24 +29,28 @@ class Verdicts:
         self._known: WeakKeyDictionary[Problem, dict[int, Assessment]] = WeakKeyDictionary()
 
     def known(self, run: Run, unit: int) -> Assessment | None:
-        return self._known.get(run.problem, {}).get(unit)
+        return self._known.get(run.problem, {}).get(question(run, unit))
 
-    def record(self, problem: Problem, unit: int, assessment: Assessment) -> None:
-        self._known.setdefault(problem, {})[unit] = assessment
+    def record(self, run: Run, unit: int, assessment: Assessment) -> None:
+        self._known.setdefault(run.problem, {})[question(run, unit)] = assessment
+
+
+def question(run: Run, unit: int) -> int:
+    """Whose verdict is shown: that perceptron's, or that on all the classes together."""
+    return TOGETHER if TOGETHER in subjects(run) else unit
 
 
 def assess(run: Run, unit: int, wanted: Callable[[], bool]) -> Iterator[Assessment]:
     """The verdict, and then the advice or the best line. It gives up as soon as `wanted` says no."""
-    problem, settings = run.problem, run.settings
+    problem, settings, subject = run.problem, run.settings, question(run, unit)
     try:
-        verdict = separability.verdict_on(
-            problem, unit, settings.bias, wanted, partial(other_process.run, wanted=wanted)
-        )
-        yield Assessment(verdict, complete=verdict.separable is None)
-        if verdict.separable is False:
-            yield Assessment(verdict, separability.advice(problem, settings, unit, wanted))
-        elif verdict.separable:
+        verdict = verdict_on(run, subject, wanted, partial(other_process.run, wanted=wanted))
+        has_more = verdict.separable is not None and subject != TOGETHER and not settings.kernel
+        yield Assessment(verdict, complete=not has_more)
+        if has_more and verdict.separable:
             positive = problem.y == problem.positive(unit)
             yield Assessment(verdict, best=best_line(problem.x, positive, settings.bias, wanted))
+        elif has_more:
+            yield Assessment(verdict, separability.advice(problem, settings, unit, wanted))
     except MemoryError:
         yield Assessment()

@@ -1,12 +1,12 @@
 """How the run is being looked at. Nothing here changes it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from perceptron_tui.model.analysis.network import Place
+from perceptron_tui.model.runs.replay import Position
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.tui.state.window import Window
-
-PANES = ("Points", "Weights", "Errors", "Step")
 
 
 @dataclass
@@ -20,6 +20,11 @@ class View:
     """The perceptron that the panes follow."""
     picked: bool = False
     """Of over two classes, Points shows that one against the rest."""
+    beside: str = ""
+    """The pane beside Points, if there is one: Updates or Network."""
+    hidden_unit: Place | None = None
+    reach: Position = (0, 0)
+    """The furthest that the present history has come."""
     held_out: bool = False
     """Points shows the held-out rows."""
     best_line: bool = False
@@ -45,14 +50,45 @@ class View:
         if not len(run.problem.test_y):
             self.held_out = False
         if self.chart not in _charts(run):
-            self.chart = "scatter"
+            self.chart = _first_chart(run)
+        is_same_history = before is not None and before.history is run.history
+        self.reach = max(self.reach if is_same_history else (run.history.epochs, 0), run.state.position)
+
+        hidden, had_hidden = run.settings.hidden, before is not None and before.settings.hidden
+        if hidden and not had_hidden:
+            self.show_beside("Network")
+        if not hidden and self.beside == "Network":
+            self.show_beside("")
+        if self.hidden_unit and self.hidden_unit not in _hidden_units(run):
+            self.hidden_unit = None
+
+    def show_beside(self, name: str) -> None:
+        """The table of updates takes the keys, so that the arrows go through it."""
+        if self.pane == self.beside or name == "Updates":
+            self.go_to_pane(name if name == "Updates" else "Points")
+        self.beside = name
+
+    def next_hidden_unit(self, run: Run) -> None:
+        """Each in turn, and then none."""
+        units = [*_hidden_units(run), None]
+        self.hidden_unit = units[(units.index(self.hidden_unit) + 1) % len(units)]
+
+    def bring_up(self, names: Sequence[str], run: Run) -> None:
+        """What a part of a lesson wants to be seen."""
+        self.best_line, self.held_out = "best line" in names, "held out" in names and bool(len(run.problem.test_y))
+        self.chart = next((name for name in names if name in _charts(run)), _first_chart(run))
+        wants_side = "weights" in names or "errors" in names
+        self.show_beside(
+            "Updates" if "updates" in names else "Network" if run.settings.hidden and not wants_side else ""
+        )
 
     def go_to_pane(self, name: str) -> None:
         if name != self.pane:
             self.pane, self.cursor = name, None
 
     def next_pane(self, by: int) -> None:
-        self.go_to_pane(PANES[(PANES.index(self.pane) + by) % len(PANES)])
+        panes = [name for name in ("Points", self.beside, "Weights", "Errors", "Step") if name]
+        self.go_to_pane(panes[(panes.index(self.pane) + by) % len(panes)])
 
     def next_chart(self, run: Run) -> None:
         charts = _charts(run)
@@ -98,16 +134,26 @@ def middle_of(run: Run) -> tuple[float, ...]:
 
 
 def _charts(run: Run) -> list[str]:
-    charts = ["scatter", "distance", "path"]
-    if run.data.image_side:
+    charts = ["scatter", "distance"]
+    if run.settings.hidden[-1:] == (2,):
+        charts.insert(1, "hidden")
+    if run.family.is_flat:
+        charts.append("path")
+    if run.settings.kernel:
+        charts.append("gram")
+    elif run.data.image_side:
         charts.append("pixels")
     if len(run.problem.test_y):
         charts.append("confusion")
     return charts
 
 
+def _hidden_units(run: Run) -> list[Place]:
+    return [(layer, unit) for layer, size in enumerate(run.settings.hidden) for unit in range(size)]
+
+
 def _first_chart(run: Run) -> str:
-    if run.data.image_side and "pixel" in run.data.inputs[0].lower():
+    if "pixels" in _charts(run) and "pixel" in run.data.inputs[0].lower():
         return "pixels"
     return "distance" if len(run.data.inputs) > 2 else "scatter"
 

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from rich.cells import cell_len, get_character_cell_size
-from rich.color import ColorSystem
+from rich.color import Color, ColorSystem
 from rich.style import Style
 from textual.geometry import Size
 from textual.strip import Strip
@@ -39,8 +39,12 @@ ASCII_FOR = {
     "k": "ẍ",
     "K": "Ẍ",
     "S": "Σ",
+    "2": "²",
 }
-STAND_INS = {character: plain for plain, characters in ASCII_FOR.items() for character in characters} | {"·": "|"}
+STAND_INS = {character: plain for plain, characters in ASCII_FOR.items() for character in characters} | {
+    "·": "|",
+    "°": "o",
+}
 ATTRIBUTES = {"bold": "1", "dim": "2", "italic": "3", "underline": "4", "reverse": "7", "strike": "9"}
 ATTRIBUTE_OFF = {"1": "22", "2": "22", "3": "23", "4": "24", "7": "27", "9": "29"}
 RESET = "\x1b[0m"
@@ -158,7 +162,7 @@ def _in_ascii(character: str) -> str:
     return STAND_INS.get(character, bare if " " <= bare <= "~" else "?")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _pen(style: Style | None, colours: int) -> Pen:
     if not style:
         return PLAIN
@@ -168,16 +172,19 @@ def _pen(style: Style | None, colours: int) -> Pen:
     attributes = tuple(code for name, code in ATTRIBUTES.items() if getattr(style, name))
     foreground, background = DEFAULT_FOREGROUND, DEFAULT_BACKGROUND
     if colours and style.color and not style.color.is_default:
-        system = ColorSystem.EIGHT_BIT if colours >= 256 else ColorSystem.STANDARD
-        foreground = ";".join(style.color.downgrade(system).get_ansi_codes())
-    if painted:  # only shades need true colour, whose codes are longer
-        nearest = painted.downgrade(ColorSystem.EIGHT_BIT)
-        is_enough = colours == 256 or nearest.get_truecolor() == painted.get_truecolor()
-        background = ";".join((nearest if is_enough else painted).get_ansi_codes(foreground=False))
+        foreground = ";".join(_within(style.color, colours).get_ansi_codes())
+    if painted:
+        background = ";".join(_within(painted, colours).get_ansi_codes(foreground=False))
     paper = background if painted else ""
     if SHOW_ON_SPACE.intersection(attributes):
         paper = ";".join([*attributes, foreground, background])
     return _shared(Pen(attributes, foreground, background, paper))
+
+
+def _within(colour: Color, colours: int) -> Color:
+    """True colour only where it is needed, since its codes are longer."""
+    nearest = colour.downgrade(ColorSystem.EIGHT_BIT if colours >= 256 else ColorSystem.STANDARD)
+    return nearest if colours <= 256 or nearest.get_truecolor() == colour.get_truecolor() else colour
 
 
 @lru_cache(maxsize=1024)

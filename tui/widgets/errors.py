@@ -11,7 +11,7 @@ from textual.message import Message
 from perceptron_tui.model.words import rounded
 from perceptron_tui.tui import keys
 from perceptron_tui.tui.charts import drawing, errors
-from perceptron_tui.tui.charts.errors import LOSS, TEST, UPDATES, WRONG
+from perceptron_tui.tui.charts.errors import LOSSES, TEST, TEST_LOSS, UPDATES, WRONG
 from perceptron_tui.tui.charts.picture import Picture
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.scene import Scene
@@ -118,7 +118,9 @@ def _rows(scene: Scene, chosen: int | None, width: int) -> Rows:
     if not log.length:
         return Rows(0, lambda epoch: [])
     drawn = errors.series_of(run)
-    shown = [each for each in (UPDATES, WRONG, TEST, LOSS) if each in drawn or (each == UPDATES and width > 40)]
+    shown = [each for each in (UPDATES, WRONG, TEST, *LOSSES) if each in drawn or (each == UPDATES and width > 50)]
+    if TEST_LOSS in shown and width < 44:
+        shown.remove(TEST)
     room = min((width - 2) // (len(shown) + 1), 10)
     sizes = [max(room, len(series.name) + 1) for series in shown]
     epoch_room = max(room - 1, 5)
@@ -127,7 +129,7 @@ def _rows(scene: Scene, chosen: int | None, width: int) -> Rows:
         cells = ["start"]
         if epoch:
             values = [series.values(log, scene.counted_unit)[epoch - 1] for series in shown]
-            cells = [rounded(v, 4) if series == LOSS else f"{v:.0f}" for series, v in zip(shown, values, strict=True)]
+            cells = [rounded(v, 3) if series in LOSSES else f"{v:.0f}" for series, v in zip(shown, values, strict=True)]
         text = "▸" if epoch == run.epoch < log.length else " "
         text += str(epoch).rjust(epoch_room)
         text += "".join(f" {cell}".rjust(size) for cell, size in zip(cells, sizes, strict=False))

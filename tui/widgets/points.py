@@ -10,7 +10,7 @@ from textual.message import Message
 from perceptron_tui.model.data.problem import Edit, Problem
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.tui import keys
-from perceptron_tui.tui.charts import confusion, drawing, tiles
+from perceptron_tui.tui.charts import drawing, matrices, tiles
 from perceptron_tui.tui.charts.cursor import Cursor, Point
 from perceptron_tui.tui.charts.description import Gallery
 from perceptron_tui.tui.charts.picture import Picture
@@ -50,7 +50,7 @@ class PointsPane(Pane, Lines):
     def __init__(self) -> None:
         super().__init__(id="Points")
         self.picture = Picture([])
-        self._first_class = 0
+        self._first_row = 0
 
     def draw(self, scene: Scene) -> None:
         """The legend takes the last row if one can be spared, then the bottom border, and then the top one."""
@@ -71,9 +71,10 @@ class PointsPane(Pane, Lines):
         return self.scene is not None and self.scene.view.chart == "scatter"
 
     def _picture(self, scene: Scene, width: int, height: int) -> Picture:
-        if scene.view.chart == "confusion":
-            self._first_class = min(self._first_class, len(scene.run.data.classes) - 1)
-            return confusion.draw(scene, self._first_class)
+        if scene.view.chart not in VIEWS:
+            is_gram = scene.view.chart == "gram"
+            self._first_row = max(min(self._first_row, len(scene.run.problem.y if is_gram else scene.marks) - 1), 0)
+            return (matrices.gram if is_gram else matrices.confusion)(scene, self._first_row)
         described = VIEWS[scene.view.chart](scene, drawing.room_in(width, height))
         if isinstance(described, Gallery):
             return tiles.draw(described, width, height, scene.screen)
@@ -111,11 +112,11 @@ class PointsPane(Pane, Lines):
         if not self.scene:
             return False
         if action == "move":
-            return self.scene.view.chart == "confusion"
+            return self.scene.view.chart not in VIEWS
         return self.scene.view.cursor is not None
 
     def action_move(self, by: int) -> None:
-        self._first_class = max(self._first_class + by, 0)
+        self._first_row = max(self._first_row + by, 0)
         self.redraw()
 
     def on_click(self, event: events.Click) -> None:

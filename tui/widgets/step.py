@@ -7,13 +7,14 @@ from perceptron_tui.tui.charts.scatter import MOST_RINGED
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports.wording import advice_words, bound_words, verdict_words
 from perceptron_tui.tui.state.scene import Scene
-from perceptron_tui.tui.state.verdicts import Assessment
+from perceptron_tui.tui.state.verdicts import Assessment, question
 from perceptron_tui.tui.text import Line, Phrase, as_many_as_fit, wrap
 from perceptron_tui.tui.widgets.lines import Lines
 from perceptron_tui.tui.widgets.pane import BORDER_ROOM, Pane
 from perceptron_tui.tui.widgets.top_row import settings_line
-from perceptron_tui.tui.working import step
+from perceptron_tui.tui.working import network, step
 
+NETWORK_KEY = "} for a network"
 PROOF = "proof: [ ]"
 VERDICT_INKS = {True: Ink.PLAIN, False: Ink.BAD, None: Ink.FAINT}
 TALL, VERY_TALL = 36, 48
@@ -54,11 +55,22 @@ def message_lines(scene: Scene, screen: Size) -> list[Line]:
 
 def _height(scene: Scene, screen: Size) -> int:
     rows = 3 if scene.working else 2
-    if screen.height >= VERY_TALL:
-        rows += 8 if len(scene.run.problem.names) <= 2 else 10
+    if hidden := scene.run.settings.hidden:
+        rows = network.ROWS if screen.height < TALL else min(max(sum(hidden) + 3, 7), screen.height // 4)
+    elif screen.height >= VERY_TALL:
+        rows += 8 if len(scene.weight_names) <= 2 else 10
     elif screen.height >= TALL:
         rows += step.NEURON_ROWS
     return max(rows, 1 + len(message_lines(scene, screen)))
+
+
+def _network_words(scene: Scene, assessment: Assessment, room: int) -> Line:
+    run, words = scene.run, ["→ forward", "← backward", f"{scene.run.family.size:,} weights"]
+    if run.epoch:
+        words.append(f"loss {rounded(run.counts.loss[-1, 0])}")
+    if assessment.verdict.separable is not None:
+        words.append("a flat boundary " + ("would do" if assessment.verdict.separable else "would not do"))
+    return [Phrase(as_many_as_fit(words, room)[0], Ink.FAINT)]
 
 
 def _margins(scene: Scene, assessment: Assessment, room: int) -> Line:
@@ -78,19 +90,25 @@ def _verdict(scene: Scene, room: int) -> Line:
     run, assessment = scene.run, scene.assessment
     if not assessment or not len(run.problem.y):
         return []
-    verdict, more = assessment.verdict, []
+    verdict, more, subject = assessment.verdict, [], question(run, scene.unit)
+    if run.settings.hidden:
+        return _network_words(scene, assessment, room)
     if verdict.separable is False:
         if not scene.judged.total:
             more.append("some lie right on it")
-        if assessment.advice:
+        if assessment.advice and not run.settings.bias and assessment.advice.features == run.settings.features:
             more.append(advice_words(run.settings, assessment.advice))
+        elif assessment.advice:
+            more.append(f"{advice_words(run.settings, assessment.advice)}, or {NETWORK_KEY}")
+        elif assessment.complete and not run.settings.kernel:
+            more.append(f"try {NETWORK_KEY}")
         count = len(verdict.witnesses)
         more.append(PROOF if count <= MOST_RINGED else f"{count} points prove it")
-    elif scene.view.best_line and not scene.shows_all_classes:
+    elif scene.best:
         return _margins(scene, assessment, room)
-    elif verdict.bound and run.rule.keeps_bound and run.settings.init == "zeros":
+    elif verdict.bound and run.rule.keeps_bound and run.settings.init == "zeros" and run.family.keeps_bound:
         more.append(f"from zero, in at most {rounded(verdict.bound)} updates")
-    words = [*verdict_words(run, scene.unit, verdict), *more]
+    words = [*verdict_words(run, subject, verdict), *more]
     if as_many_as_fit(words, room)[1] not in ([], [PROOF]):
-        words = [*verdict_words(run, scene.unit, verdict, terse=True), *more]
+        words = [*verdict_words(run, subject, verdict, terse=True), *more]
     return [Phrase(as_many_as_fit(words, room)[0] or words[0], VERDICT_INKS[verdict.separable])]

@@ -7,9 +7,11 @@ import numpy as np
 from textual.binding import BindingType
 
 from perceptron_tui.model.arrays import Floats
+from perceptron_tui.model.learning.families import Dual
 from perceptron_tui.model.words import rounded, signed
 from perceptron_tui.tui import keys
 from perceptron_tui.tui.colours import Ink
+from perceptron_tui.tui.reports.wording import unit_name
 from perceptron_tui.tui.state.scene import Scene
 from perceptron_tui.tui.text import Line, Phrase, fit, fit_name, hint, padded, width
 from perceptron_tui.tui.widgets.pane import Pane
@@ -26,7 +28,7 @@ class WeightsPane(Table, Pane, can_focus=True, inherit_bindings=False):
         super().__init__(id="Weights")
 
     def show(self, scene: Scene) -> None:
-        self.virtual_size = self.virtual_size.with_height(len(scene.run.problem.names) + scene.run.settings.bias + 1)
+        self.virtual_size = self.virtual_size.with_height(len(scene.weight_names) + scene.run.settings.bias + 1)
         super().show(scene)
 
     def draw(self, scene: Scene) -> None:
@@ -47,9 +49,13 @@ class WeightsPane(Table, Pane, can_focus=True, inherit_bindings=False):
         if run.problem.units > 1:
             name = fit(scene.sides[1], max(self.outer_size.width - 32, 6))
             heading = [hint(f"class {name} · C", "C", scene.side_inks[1])]
+        if chosen := scene.view.hidden_unit:
+            heading = [hint(f"{unit_name(run, *chosen)} · h", "h")]
+        elif run.settings.hidden and not heading:
+            heading = [hint("output · h", "h", Ink.FAINT)]
         if len(seen) < self.rows.count:
             caption = [Phrase(f"{seen.start + 1}-{seen.stop} of {self.rows.count}"), Phrase("↑ ↓ scroll", Ink.FAINT)]
-        elif len(run.problem.names) <= 2 and not run.settings.features:
+        elif len(run.problem.names) <= 2 and not run.settings.features and run.family.is_flat:
             names = scene.input_names
             caption = [Phrase(equation(names, *scene.answer.line(0, len(names) - 1, run.problem.mean)), Ink.STRONG)]
         self.label(heading, caption)
@@ -57,7 +63,7 @@ class WeightsPane(Table, Pane, can_focus=True, inherit_bindings=False):
 
 def wanted_width(scene: Scene) -> int:
     """With its border. The more columns there are, the less is left for names and bars."""
-    columns = 2 + (scene.working is not None) + (scene.run.settings.scale != "none")
+    columns = 2 + (scene.working is not None) + (_is_scaled(scene) or scene.alphas is not None)
     name_room, bar_room = {2: (12, BAR + 1), 3: (12, BAR + 1), 4: (8, 0)}[columns]
     return 3 + _name_room(scene, name_room) + COLUMN * columns + bar_room
 
@@ -66,32 +72,52 @@ def _name_room(scene: Scene, most: int) -> int:
     return min(max(5, *map(width, scene.weight_names[:200])), most)
 
 
+def _is_scaled(scene: Scene) -> bool:
+    """Are its weights others in training units?"""
+    run, chosen = scene.run, scene.view.hidden_unit
+    is_first_layer = chosen[0] == 0 if chosen else run.family.is_flat
+    return run.settings.scale != "none" and is_first_layer
+
+
 def _columns(scene: Scene) -> dict[str, Floats]:
     """In order of importance."""
+    run, columns = scene.run, {}
+    answer = scene.listed(run.reported)
+    if isinstance(run.family, Dual):  # the bias has been in every update
+        counts = run.family.alphas(run.state.weights)[scene.unit]
+        columns["count"] = np.append(counts, counts.sum())
     if scene.working:
-        columns = {"kept": scene.answer.rows(), "working": scene.working.rows()}
+        columns |= {"kept": answer.rows(), "working": scene.working.rows()}
     else:
-        columns = {"weight": scene.answer.rows()}
-    if scene.run.settings.scale != "none":
-        columns["scaled"] = scene.answer.rows(scaled=True)
+        columns["weight"] = answer.rows()
+    if _is_scaled(scene):
+        columns["scaled"] = answer.rows(scaled=True)
     return columns | {"change": scene.change.rows()}
 
 
 def _rows(scene: Scene, room: int) -> Rows:
-    names, sizes = (*scene.weight_names, "bias"), scene.answer.rows(scaled=True)
+    names, sizes = (*scene.weight_names, "bias"), scene.listed(scene.run.reported).rows(scaled=True)
     fitting = max((room - 1 - _name_room(scene, 8)) // COLUMN, 1)
     columns = dict(list(_columns(scene).items())[:fitting])
     name_room = _name_room(scene, max(room - COLUMN * len(columns) - 4, 5))
     bar_room = min(room - 2 - name_room - COLUMN * len(columns), 25)
-    largest = float(np.abs(sizes).max()) or 1.0
+    largest = float(np.abs(sizes).max(initial=0)) or 1.0
 
     def row(index: int) -> Line:
         line = [Phrase(" " + padded(fit_name(names[index], name_room), name_room))]
         for head, values in columns.items():
-            line.append(Phrase(signed(values[index]).rjust(COLUMN), Ink.FAINT if head == "change" else Ink.PLAIN))
-        return [*line, *_bar(sizes[index] / largest, bar_room, scene.side_inks)]
+            text = signed(values[index]) if head != "count" else f"{values[index]:.0f}"
+            line.append(Phrase(text.rjust(COLUMN), Ink.FAINT if head == "change" or text == "0" else Ink.PLAIN))
+        return [
+            *line,
+            *_bar(sizes[index] / largest, bar_room, scene.sign_inks if scene.view.hidden_unit else scene.side_inks),
+        ]
 
-    heading = " " + "input".ljust(name_room) + "".join(head.rjust(COLUMN) for head in columns)
+    heading = (
+        " "
+        + ("point" if scene.run.settings.kernel else "input").ljust(name_room)
+        + "".join(head.rjust(COLUMN) for head in columns)
+    )
     return Rows(len(sizes), row, [Phrase(heading, Ink.FAINT)])
 
 

@@ -1,6 +1,6 @@
 """The point that Step works through."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.learning.neuron import fires, is_wrong, output
 from perceptron_tui.model.learning.rules import StepNumbers
 from perceptron_tui.model.words import rounded
+from perceptron_tui.tui.reports.wording import weight_names
 from perceptron_tui.tui.state.scene import Scene
 from perceptron_tui.tui.text import fit
 
@@ -17,11 +18,18 @@ class Case:
     """A point before the perceptron, in training units."""
 
     title: str
+    point: Floats
+    all_weights: Floats
+    """Of every learner, before the point."""
+    unit: int
+    """The output whose sum this is."""
+    names: tuple[str, ...]
     inputs: Floats
     weights: Floats
     total: float
+    label: int | None = None
     positive: bool | None = None
-    """None for the cursor, which has no class."""
+    """These two are None for the cursor, which has no class."""
     error: float = 0.0
     after: Floats | None = None
     """The weights, once the point has been taken."""
@@ -38,23 +46,41 @@ def case_of(scene: Scene) -> Case | None:
     if cursor := scene.view.cursor:
         point, total = run.probe(cursor, unit)
         place = ", ".join(rounded(cursor[axis], 6) for axis in dict.fromkeys(scene.view.axes))
-        return Case(f"({place})", *scene.answer.terms(point), total)
+        return _case(scene, f"({place})", point, run.reported, unit, total)
     if step is None or index is None:
         return None
-    number = f"#{run.problem.number(index)}"
-    return Case(
-        number if run.taken else f"next {number}",
-        *run.perceptron(step.before, unit).terms(run.problem.x[index]),
-        total=step.total(unit),
-        positive=bool(run.problem.y[index] == run.problem.positive(unit)),
-        error=step.error(unit),
-        after=run.perceptron(step.after, unit).rows(scaled=True) if run.taken else None,
+    label, number = int(run.problem.y[index]), f"#{run.problem.number(index)}"
+    if run.family.sizes[-1] > 1:
+        unit = label
+    case = _case(
+        scene, number if scene.taken else f"next {number}", run.problem.x[index], step.before, unit, step.total(unit)
     )
+    after = run.perceptron(step.after, unit).rows(scaled=True) if scene.taken else None
+    return replace(case, label=label, positive=label == run.problem.positive(unit), error=step.error(unit), after=after)
+
+
+def _case(scene: Scene, title: str, point: Floats, all_weights: Floats, unit: int, total: float) -> Case:
+    run = scene.run
+    names = (*weight_names(run, len(run.settings.hidden)), "bias")
+    inputs, weights = run.perceptron(all_weights, unit).terms(point)
+    if run.family.sizes[-1] > 1:
+        title += f", {fit(run.data.classes[unit], 12)}"
+    if run.settings.kernel:  # only the points that have had an update are in the sum
+        used = np.flatnonzero(weights).tolist() or [len(weights) - 1]
+        names, inputs, weights = tuple(names[place] for place in used), inputs[used], weights[used]
+    return Case(title, point, all_weights, unit, names, inputs, weights, total)
 
 
 def class_name(scene: Scene, positive: bool) -> str:
     """As the data calls it."""
     return fit(scene.sides[positive], 16)
+
+
+def counted_as(negative: str, positive: str, negative_target: int) -> str:
+    """The numbers that the classes stand for in the error, unless those are their names."""
+    if (negative, positive.lstrip("+")) == (str(negative_target), "1"):
+        return ""
+    return f"{positive} counts as 1 and {negative} as {negative_target}"
 
 
 def guess_text(scene: Scene, case: Case) -> str:

@@ -8,7 +8,7 @@ from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.scene import Scene
 from perceptron_tui.tui.text import Line, Phrase, fit_name, length, padded, width
 from perceptron_tui.tui.working.arithmetic import Sum, digits_to_show, factor
-from perceptron_tui.tui.working.case import Case, class_name, guess_text, why_words
+from perceptron_tui.tui.working.case import Case, class_name, counted_as, guess_text, why_words
 
 OUTPUT_ROOM = 44
 UPDATE_HEADING = "new weight = weight + rate×error×input"
@@ -24,10 +24,11 @@ class Link(NamedTuple):
 
 def draw(scene: Scene, case: Case, written: Sum, room: int, height: int) -> list[Line]:
     """A line of headings, and one for each term. With rows to spare they are spaced out, and the error is explained."""
-    below = _error_lines(scene, case, written) if height >= min(len(case.inputs), 6) + 4 else []
+    is_alone = scene.run.family.sizes[-1] == 1
+    below = _error_lines(scene, case, written) if is_alone and height >= min(len(case.inputs), 6) + 4 else []
     rows = height - 1 - len(below)
     written = written.folded(rows)
-    links = _links(scene, written)
+    links = _links(case, written)
     spacing = 2 if 2 * len(links) - 1 <= rows else 1
     heading, *body = _inputs_to_products(scene, links, spacing)
 
@@ -48,10 +49,9 @@ def draw(scene: Scene, case: Case, written: Sum, room: int, height: int) -> list
     return [heading, *body, *([] for _ in range(rows - len(body))), *below]
 
 
-def _links(scene: Scene, written: Sum) -> list[Link]:
-    names = (*scene.weight_names, "bias")
+def _links(case: Case, written: Sum) -> list[Link]:
     links = [
-        Link(fit_name(names[term.place], 14), term.input, term.weight, rounded(term.product, written.digits + 1))
+        Link(fit_name(case.names[term.place], 14), term.input, term.weight, rounded(term.product, written.digits + 1))
         for term in written.terms
     ]
     if written.left_out:
@@ -65,7 +65,9 @@ def _inputs_to_products(scene: Scene, links: list[Link], spacing: int) -> list[L
     weight_room = max(7, *(len(link.weight) for link in links))
     product_room = max(9, *(len(link.product) for link in links))
 
-    heads = "input".rjust(name_room + 1 + input_room) + "weight".rjust(weight_room + 5)
+    heads = ("kernel" if scene.run.settings.kernel else "input").rjust(name_room + 1 + input_room) + "weight".rjust(
+        weight_room + 5
+    )
     heads += "product".rjust(product_room + 4)
     lines = [[Phrase(heads, Ink.FAINT)]]
     for link in links:
@@ -98,6 +100,8 @@ def _joints(rows: int, spacing: int) -> list[str]:
 def _output(scene: Scene, case: Case, written: Sum, boxed: bool) -> list[Line]:
     total, activation = f"Σ {written.total}", scene.run.rule.output or scene.run.settings.activation
     arrow, guess = Phrase("─→", Ink.FAINT), Phrase(f" {guess_text(scene, case)}", Ink.STRONG)
+    if scene.run.family.sizes[-1] > 1:
+        activation, guess = "highest wins", Phrase("")
     if not boxed:
         return [[arrow, Phrase(f" ({total}) ", Ink.STRONG), arrow, Phrase(f" [{activation}] "), arrow, guess]]
     round_edge, square_edge, side = "─" * (len(total) + 2), "─" * (len(activation) + 2), Phrase("│", Ink.FAINT)
@@ -126,8 +130,8 @@ def _error_lines(scene: Scene, case: Case, written: Sum) -> list[Line]:
     tie = "counts as wrong" if knobs.tie_is_mistake else f"guesses {class_name(scene, knobs.tie_is_positive)}"
     guessing = f"guess = {positive} if the sum is above 0, and {negative} if below; a tie at 0 {tie}"
     error = "error = target - guess"
-    if (negative, positive.lstrip("+")) != (str(knobs.negative_target), "1"):
-        error += f", where {positive} counts as 1 and {negative} as {knobs.negative_target}"
+    if counts := counted_as(negative, positive, knobs.negative_target):
+        error += f", where {counts}"
     if case.positive is not None and run.rule.loss:
         error += f"; here {why_words(scene, case, written.total)}"
     elif case.positive is not None:
@@ -138,7 +142,7 @@ def _error_lines(scene: Scene, case: Case, written: Sum) -> list[Line]:
 
 def _updates(scene: Scene, case: Case, written: Sum) -> list[Phrase]:
     """A heading, and each weight's new value worked out."""
-    if case.positive is None:
+    if case.positive is None or not scene.run.family.is_plain:
         return []
     rate, error = scene.run.settings.text("rate"), rounded(case.error, 4)
     digits = written.digits if case.after is None else digits_to_show(case.weights, case.after) + 1

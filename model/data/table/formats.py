@@ -32,7 +32,7 @@ def _parse(content: bytes, name: str, choices: Choices, progress: Progress) -> T
         return table
     if is_workbook(content):
         return _parse_workbook(content, name, choices, progress)
-    text, encoding = _as_utf8(content, choices)
+    text, encoding = as_utf8(content, choices)
     table = _parse_text(text, name, choices, progress)
     return replace(table, read_as=(*table.read_as, encoding)) if encoding else table
 
@@ -64,7 +64,7 @@ def _parse_text(text: bytes, name: str, choices: Choices, progress: Progress) ->
     return parse_separated(text, name, choices, progress)
 
 
-def _as_utf8(content: bytes, choices: Choices) -> tuple[bytes, str]:
+def as_utf8(content: bytes, choices: Choices) -> tuple[bytes, str]:
     """The text in UTF-8 with plain line ends; and its encoding, unless it is ASCII, which needs no decoding."""
     encoding = choices.encoding
     if not encoding and (not content.isascii() or content.count(b"\0", 0, 100) > 3):

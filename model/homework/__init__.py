@@ -1,0 +1,1 @@
+"""Setting problems, and marking the tables that are handed in."""

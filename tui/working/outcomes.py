@@ -1,0 +1,116 @@
+"""What came of a step, in words: the error, and what became of the weights."""
+
+import numpy as np
+
+from perceptron_tui.model.learning.families import Dual
+from perceptron_tui.model.learning.neuron import fires
+from perceptron_tui.model.learning.plain import plain
+from perceptron_tui.model.learning.rules import rival_of
+from perceptron_tui.model.words import rounded
+from perceptron_tui.tui.colours import Ink
+from perceptron_tui.tui.state.scene import Scene
+from perceptron_tui.tui.text import Line, Phrase, fit, hint, length, width
+from perceptron_tui.tui.working.arithmetic import Sum, digits_to_show
+from perceptron_tui.tui.working.case import Case, class_name, guess_text, is_wrong_guess, why_words
+
+
+def guess_and_target(scene: Scene, case: Case) -> Line:
+    if scene.run.family.sizes[-1] > 1:
+        return _among_classes(scene, case)
+    line = [Phrase(f" → {guess_text(scene, case)}")]
+    if case.positive is not None:
+        ink = Ink.BAD if is_wrong_guess(scene, case) else Ink.PLAIN
+        line.append(Phrase(f", target {class_name(scene, case.positive)}", ink))
+    return line
+
+
+def _rival(scene: Scene, case: Case) -> tuple[np.ndarray, int]:
+    """Every class's sum, and the class that beats the true one, or -1."""
+    sums = scene.run.family.sums(case.point[None], case.all_weights)[0]
+    if case.label is None:
+        return sums, int(sums.argmax())
+    sums = np.where(abs(sums - sums[case.label]) <= 1e-11 * abs(sums).max(), sums[case.label], sums)
+    return sums, plain(rival_of)(sums, case.label, scene.run.method.knobs)
+
+
+def _among_classes(scene: Scene, case: Case) -> Line:
+    """The sum in the first line is the true class's. This adds the highest of the others."""
+    classes, (sums, rival) = [fit(name, 12) for name in scene.run.data.classes], _rival(scene, case)
+    other = max((k for k in range(len(sums)) if k != case.unit), key=lambda k: sums[k])
+    its_sum = f"{classes[other]}'s {rounded(sums[other])}"
+    if sums[other] == sums[case.unit]:
+        words = f"a tie with {classes[other]}"
+    else:
+        words = f"beats {its_sum}" if sums[case.unit] > sums[other] else f"loses to {its_sum}"
+    return [Phrase(f" → {words}", Ink.BAD if case.label is not None and rival >= 0 else Ink.PLAIN)]
+
+
+def outcome(scene: Scene, case: Case, written: Sum, room: int) -> Line:
+    run, knobs = scene.run, scene.run.method.knobs
+    is_joint = run.family.sizes[-1] > 1
+    if case.positive is None:
+        guess = run.data.classes[_rival(scene, case)[1]] if is_joint else scene.sides[fires(case.total, knobs)]
+        return [Phrase(f"the guess here is {guess}", Ink.FAINT)]
+    if case.after is None and not run.settings.hidden:
+        offer = " takes this point"
+        more = ", and learns from it" if run.rule.loss else ", and learns from it if the guess is wrong"
+        return [hint("s", "s"), hint(offer + more if len(offer + more) < room else offer, "s", Ink.FAINT)]
+
+    line = _joint_error(scene, case) if is_joint else [Phrase(why_words(scene, case, written.total), Ink.BAD)]
+    if run.settings.hidden:
+        return [line[0]._replace(ink=Ink.PLAIN)]
+    if not case.error and not run.rule.loss:
+        stay = "" if scene.before else " and the weights stay"
+        line = [Phrase(f"{line[0].text}, so error 0{stay}")]
+    line += [Phrase(f", {words}", Ink.FAINT) for words in _besides(scene, case)]
+    if isinstance(run.family, Dual) and run.taken and scene.before:
+        was, now = (run.family.alphas(w)[scene.unit, scene.point] for w in (run.taken.before, run.taken.after))
+        return [*line, Phrase(f" · its count {was:.0f} → {now:.0f}")]
+    if case.after is None or run.settings.kernel or (case.after == case.weights).all():
+        return line
+    moved = _moved(case, written, room - length(line))
+    formula = ", " + run.rule.formula.format(rate=run.settings.text("rate"))
+    if run.family.is_plain and length(line) + width(formula + moved) <= room:
+        line.append(Phrase(formula))
+    return [*line, Phrase(moved)]
+
+
+def _joint_error(scene: Scene, case: Case) -> Line:
+    run, own = scene.run, fit(scene.run.data.classes[case.unit], 12)
+    if run.rule.loss:
+        return [Phrase(f"softmax {rounded(1 - case.error)}: error {rounded(case.error)}", Ink.BAD)]
+    if not case.error:
+        return [Phrase("right")]
+    rival = fit(run.data.classes[_rival(scene, case)[1]], 12)
+    return [Phrase(f"{own} += rate×input, {rival} -= it", Ink.BAD)]
+
+
+def _besides(scene: Scene, case: Case) -> list[str]:
+    """What else goes into the update."""
+    run, words = scene.run, []
+    count, batch = len(run.problem.y), run.family.batch
+    if run.settings.balance and case.error and case.label is not None:
+        words.append(f"×{rounded(run.family.class_weights(run.problem.y)[case.label])} for balance")
+    if batch > 1:
+        place = (run.state.place - 1) % count
+        size = min(batch, count - place // batch * batch)
+        words.append(f"{place % batch + 1} of a batch of {size}")
+    if (run.settings.l1 or run.settings.l2) and scene.before:
+        words.append("and they shrink")
+    return words
+
+
+def _moved(case: Case, written: Sum, room: int) -> str:
+    """The weights before and after: as many of those in the written sum as fit."""
+    assert case.after is not None
+    digits = digits_to_show(case.weights, case.after)
+    places = [term.place for term in written.terms]
+    before, after = ([rounded(weights[i], digits) for i in places] for weights in (case.weights, case.after))
+    for count in range(len(places), 0, -1):
+        more = ", …" if count < len(case.weights) else ""
+        text = f" · w ({', '.join(before[:count])}{more}) → ({', '.join(after[:count])}{more})"
+        if width(text) <= room:
+            return text
+        if not more and width(text := f" · w → ({', '.join(after)})") <= room:
+            return text
+    return ""
