@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from perceptron_tui.model import options
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.orders import ORDERS
 from perceptron_tui.model.learning.rules import RULES
@@ -40,9 +41,9 @@ def settle(values: dict[str, Any]) -> None:
 
 
 def under(usual: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
-    """What was given, over the defaults for it. `given` has been read."""
-    if given.get("hidden"):
-        if given.get("rule", NETWORK_RULE) != NETWORK_RULE:
+    """What was given, over the defaults for it."""
+    if "hidden" in given and options.read_named("hidden", options.read_hidden, given["hidden"]):
+        if str(given.get("rule", NETWORK_RULE)).strip().lower() != NETWORK_RULE:
             raise InputError(f"hidden layers learn by the rule {NETWORK_RULE}, not {given['rule']}")
         return {**usual, **NETWORK_DEFAULTS, **given}
     return {**usual, **given}

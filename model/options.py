@@ -20,6 +20,13 @@ class Option:
     choices: tuple[str, ...] = ()
 
 
+def read_named(name: str, read: Callable[[Any], Any], value: Any) -> Any:
+    try:
+        return read(value)
+    except InputError as error:
+        raise InputError(f"{name} {error}") from None
+
+
 def number(wanted: str, holds: Callable[[Any], bool], kind: type = float) -> Callable[[Any], Any]:
     def read(value: Any) -> Any:
         try:

@@ -17,19 +17,18 @@ from perceptron_tui.model.data.examples import numbered_inputs
 from perceptron_tui.model.data.features import Pipeline
 from perceptron_tui.model.data.problem import Setup, Source
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning import compiled, linear
-from perceptron_tui.model.learning.counts import TOGETHER
+from perceptron_tui.model.learning import compiled, cores, linear
 from perceptron_tui.model.learning.families import Dual
 from perceptron_tui.model.learning.method import Method
 from perceptron_tui.model.learning.state import State
-from perceptron_tui.model.learning.trainer import Limits, Trainer
+from perceptron_tui.model.learning.trainer import Limits
 from perceptron_tui.model.learning.tuples import Points
-from perceptron_tui.model.limits import MAX_EPOCHS
-from perceptron_tui.model.options import whole_number
+from perceptron_tui.model.limits import MAX_EPOCHS, MAX_VALUE
+from perceptron_tui.model.options import read_named, whole_number
 from perceptron_tui.model.runs import start
 from perceptron_tui.model.runs.fitted import Fitted
 from perceptron_tui.model.runs.run import Run
-from perceptron_tui.model.settings import DEFAULTS, GENERATOR_SETTINGS, TABLE_DEFAULTS, Settings, read, textbook
+from perceptron_tui.model.settings import DEFAULTS, GENERATOR_SETTINGS, TABLE_DEFAULTS, Settings, textbook
 
 SETTINGS = tuple(name for name in DEFAULTS if name not in (*GENERATOR_SETTINGS, "test", "bias", "seed"))
 _read_epochs = whole_number(0, MAX_EPOCHS)
@@ -107,9 +106,9 @@ class Perceptron:
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         epochs = self._checked_epochs()
-        raw, mass = samples.rows(X, least=1)
+        raw = samples.rows(X, least=1)
         classes, labels = samples.encode(samples.labels(y, len(raw)))
-        self._fit(raw, mass, classes, labels, epochs)
+        self._fit(raw, classes, labels, epochs)
         samples.note_names(self, X)
         return self
 
@@ -118,9 +117,9 @@ class Perceptron:
         if not hasattr(self, "classes_"):
             if classes is None:
                 raise InputError("classes must be passed on the first call to partial_fit")
-            raw, mass = samples.rows(X, least=1)
+            raw = samples.rows(X, least=1)
             known = samples.encode(np.ravel(classes))[0]
-            self._fit(raw, mass, known, samples.places(samples.labels(y, len(raw)), known), 1)
+            self._fit(raw, known, samples.places(samples.labels(y, len(raw)), known), 1)
             samples.note_names(self, X)
             return self
         if classes is not None and not np.array_equal(np.unique(classes), self.classes_):
@@ -130,7 +129,9 @@ class Perceptron:
             raise InputError(f"{settings.rule} compares weights on the same rows, so it cannot go on with others")
         if settings.kernel:
             raise InputError("a kernel keeps a count for each of its rows, so it cannot go on with others")
-        x = self._fitted.pipeline.apply(self._checked(X, least=1)[0])
+        raw = self._rows(X, least=1)
+        samples.checked_mass(raw)
+        x = self._fitted.pipeline.apply(raw)
         points = Points(x, samples.places(samples.labels(y, len(x)), self.classes_))
         method = start.method_of(settings, x, len(self.classes_), linear.mass(x))
         state, updates = _trained(self._state.on_other_points(), settings, method, points, 1)
@@ -139,31 +140,29 @@ class Perceptron:
 
     def trace(self, X: ArrayLike, y: ArrayLike, every_point: bool = False) -> Iterator[Row]:
         """The table of the updates that `fit` would make, a row at a time. It leaves the model as it is."""
-        raw = samples.rows(X, least=1)[0]
+        raw = samples.rows(X, least=1)
+        samples.checked_mass(raw)
         classes, labels = samples.encode(samples.labels(y, len(raw)))
         data = Dataset("X", numbered_inputs(raw.shape[1]), tuple(map(str, classes)), raw, labels)
         run = Run.start(Setup(Source("X"), data), self._chosen_settings())
         return Tracer(run, every_point).ahead(Limits(self._checked_epochs(), until_converged=False))
 
     def _checked_epochs(self) -> int:
-        try:
-            epochs: int = _read_epochs(self.epochs)
-        except InputError as error:
-            raise InputError(f"epochs {error}") from None
+        epochs: int = read_named("epochs", _read_epochs, self.epochs)
         return epochs
 
     def _chosen_settings(self) -> Settings:
         seed = self.random_state if self.seed is None else self.seed
         if isinstance(seed, np.random.RandomState):
             seed = seed.randint(2**31)
-        given = {name: read(name, value) for name in SETTINGS if (value := getattr(self, name)) is not None}
+        given = {name: value for name in SETTINGS if (value := getattr(self, name)) is not None}
         chosen = mixes.under({}, textbook(given) | given) if self.textbook else mixes.under(TABLE_DEFAULTS, given)
         return Settings(bias=self.use_bias, seed=secrets.randbits(32) if seed is None else seed, **chosen)
 
-    def _fit(self, raw: Floats, mass: float, classes: NDArray[Any], labels: Labels, epochs: int) -> None:
-        settings = self._chosen_settings()
+    def _fit(self, raw: Floats, classes: NDArray[Any], labels: Labels, epochs: int) -> None:
+        mass, settings = samples.checked_mass(raw, on_one_core=len(classes) > 2), self._chosen_settings()
         pipeline, x = Pipeline.fit(raw, settings)
-        method = start.method_of(settings, x, len(classes), mass if x is raw else linear.mass(x))
+        method = start.method_of(settings, x, len(classes), mass if x is raw else linear.mass(x, on_one_core=True))
         state = start.start_state(settings, pipeline, x, method.family)
         state, updates = _trained(state, settings, method, Points(x, labels), epochs)
         self.classes_, self.seed_, self.n_features_in_ = classes, settings.seed, raw.shape[1]
@@ -187,13 +186,17 @@ class Perceptron:
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """The sum for each row; with over two classes, for each row and class."""
-        raw = self._checked(X)[0]
+        raw = self._rows(X)
+        if self._fitted.pipeline.sets or not self._fitted.family.is_flat:
+            samples.checked_mass(raw)
         sums = self._fitted.sums(raw)
+        if not np.vdot(sums, sums) <= MAX_VALUE:  # a flat sum shows any NaN, which spares a pass over the rows
+            samples.checked_mass(raw)
         return sums[:, 0] if sums.shape[1] == 1 else sums
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        raw, mass = self._checked(X)
-        return self.classes_.take(self._fitted.guesses(raw, mass), mode="clip")
+        raw = self._rows(X)
+        return self.classes_.take(self._fitted.guesses(raw, samples.checked_mass(raw)), mode="clip")
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The share of rows that `predict` gets right."""
@@ -203,16 +206,16 @@ class Perceptron:
             return float(np.average(right, weights=np.asarray(sample_weight, float)))
         return int(np.count_nonzero(right)) / max(len(guesses), 1)
 
-    def _checked(self, X: ArrayLike, least: int = 0) -> tuple[Floats, float]:
+    def _rows(self, X: ArrayLike, least: int = 0) -> Floats:
         if not hasattr(self, "classes_"):
             raise samples.not_fitted()
         samples.check_names(self, X)
-        raw, mass = samples.rows(X, least)
+        raw = samples.rows(X, least)
         if raw.shape[1] != self.n_features_in_:
             raise InputError(
                 f"X has {raw.shape[1]} features, but Perceptron is expecting {self.n_features_in_} features as input"
             )
-        return raw, mass
+        return raw
 
     def __repr__(self) -> str:
         changed = (f"{n}={v!r}" for n, v in self.get_params().items() if repr(v) != repr(PARAMETERS[n]))
@@ -231,10 +234,7 @@ PARAMETERS = {name: each.default for name, each in inspect.signature(Perceptron)
 def _trained(state: State, settings: Settings, method: Method, points: Points, epochs: int) -> tuple[State, list[int]]:
     """And the updates of each epoch."""
     compiled.load(method.code)
-    updates: list[int] = []
-    for done in Trainer(method, points).slices(state, Limits(epochs, until_converged=False)):
-        if not done.finite:
-            raise InputError(start.overflow_reason(settings, done.state.epoch))
-        state = done.state
-        updates += done.counts.updates[:, TOGETHER].astype(int).tolist()
-    return state, updates
+    try:
+        return cores.train(method, points, state, epochs)
+    except cores.Overflow as overflow:
+        raise InputError(start.overflow_reason(settings, *overflow.args)) from None

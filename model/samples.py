@@ -25,8 +25,8 @@ def not_fitted() -> InputError:
     return error
 
 
-def rows(X: Any, least: int) -> tuple[Floats, float]:
-    """And their mass, which the driver needs anyway, and which shows whether a closer look for NaN is called for."""
+def rows(X: Any, least: int) -> Floats:
+    """Their values are still to be checked, by `checked_mass`."""
     if hasattr(X, "toarray"):  # sparse
         check_size(X.shape[0], X.shape[-1])
         X = X.toarray()
@@ -45,15 +45,19 @@ def rows(X: Any, least: int) -> tuple[Floats, float]:
         raise InputError("X has no rows to learn from")
     if least:
         check_size(*found.shape)
+    return found
 
-    mass = linear.mass(found)
+
+def checked_mass(found: Floats, on_one_core: bool = False) -> float:
+    """The driver needs the mass anyway, and it shows whether a closer look for NaN is called for."""
+    mass = linear.mass(found, on_one_core)
     if not mass <= MAX_VALUE**2:
         faults = np.argwhere(~(abs(found) <= MAX_VALUE))
         if len(faults):
             row, column = faults[0]
             wanted = f"values must be up to {MAX_VALUE:g}, and not NaN or inf"
             raise InputError(f"X[{row}, {column}] is {found[row, column]}; {wanted}")
-    return found, mass
+    return mass
 
 
 def _names(X: Any) -> list[str] | None:

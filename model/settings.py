@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from perceptron_tui.model import mixes
-from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.orders import ORDERS
 from perceptron_tui.model.learning.rules import RULES, Rule
 from perceptron_tui.model.learning.squashing import SQUASHES
@@ -22,6 +21,7 @@ from perceptron_tui.model.options import (
     read_hidden,
     read_init,
     read_kernel,
+    read_named,
     read_switch,
     whole_number,
 )
@@ -157,10 +157,7 @@ def other_rules_settings(rule: str) -> set[str]:
 
 
 def read(name: str, value: Any) -> Any:
-    try:
-        return OPTIONS[name].read(value)
-    except InputError as error:
-        raise InputError(f"{name} {error}") from None
+    return read_named(name, OPTIONS[name].read, value)
 
 
 def next_rate(rate: float, up: bool) -> float:

@@ -67,11 +67,15 @@ class Experiment:
 
     def slices(self) -> Iterator[None]:
         """Run them all, a little at a time."""
-        for label, settings in self.variations.items():
-            for trial in trials(self.setup, self.base, settings, self.runs, self.limits):
+        for label in self.variations:
+            for trial in self.trials(label, 0, self.runs):
                 if trial:
                     self.results[label].append(trial)
                 yield
+
+    def trials(self, label: str, first: int, count: int) -> Iterator[Trial | None]:
+        settings = self.variations[label]
+        return trials(self.setup, self.base, settings.with_seed((settings.seed + first) & MAX_SEED), count, self.limits)
 
     @property
     def codes(self) -> list[RuleCode]:

@@ -1,7 +1,7 @@
 """From raw rows to training units (features, then scaling, then any kernel), and weights between the two."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
@@ -135,12 +135,6 @@ class Pipeline:
             rows = rows - self.centre
             rows /= self.spread
         return self.kernel.with_centres(rows, checked) if self.kernel else np.ascontiguousarray(rows)
-
-    def in_bands(self, raw: Floats) -> Iterator[Floats]:
-        """The rows in training units; a few at a time, where a kernel makes them long."""
-        if not self.kernel:
-            return iter([self.apply(raw)])
-        return map(self.apply, np.array_split(raw, len(raw) * len(self.kernel.centres) // 1_000_000 + 1))
 
     def _expand(self, raw: Floats, checked: bool) -> Floats:
         width = raw.shape[1] + sum(features.count for features in self.sets)

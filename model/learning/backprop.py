@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from perceptron_tui.model.learning.answers import copy
 from perceptron_tui.model.learning.matrices import Matrix, multiply, place, transposed
 from perceptron_tui.model.learning.tuples import Chunk, Context, RuleCode
 
@@ -19,10 +20,9 @@ def forward(code: RuleCode, context: Context, chunk: Chunk, w: Floats) -> None:
     sums, last = context.scratch.sums, len(context.variant.sizes) - 2
     inputs = inputs_of(context, chunk, 0)
     for row in range(chunk.size):
-        x, start = chunk.points.x[chunk.indices[row]], row * inputs.columns
-        for j in range(len(x)):
-            inputs.flat[place(start + j)] = x[j]
-        inputs.flat[start + len(x)] = context.knobs.bias_input
+        start, end = row * inputs.columns, (row + 1) * inputs.columns
+        copy(chunk.points.x[chunk.indices[row]], inputs.flat[start:end])
+        inputs.flat[end - 1] = context.knobs.bias_input
 
     for layer in range(last + 1):
         multiply(inputs, transposed(weights_of(context, w, layer)), sums)
@@ -55,8 +55,9 @@ def update(context: Context, chunk: Chunk, w: Floats, rate: float) -> None:
     for layer in range(len(context.variant.sizes) - 1):
         weights = weights_of(context, w, layer)
         multiply(transposed(errors_of(context, chunk, layer)), inputs_of(context, chunk, layer), change)
-        for j in range(weights.rows * weights.columns):
-            w[place(weights.start + j)] += rate * change[j]
+        own = w[weights.start : weights.start + weights.rows * weights.columns]
+        for j in range(len(own)):
+            own[j] += rate * change[j]
 
 
 def weights_of(context: Context, w: Floats, layer: int) -> Matrix:

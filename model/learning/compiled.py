@@ -3,9 +3,14 @@
 This is the one module of the model with global state: what has been compiled so far.
 """
 
+import contextlib
+import pickle
+import subprocess
+import sys
 import threading
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +24,8 @@ Judge = Callable[[Points, Floats, Knobs, Outputs], int]
 
 PLAIN_WORK = 1_500_000
 """Work (see `work_per_point`) that plain Python finishes sooner than numba can be imported."""
+
+_COMPILE = f"import pickle, sys, {__name__} as compiled; compiled.load(pickle.load(sys.stdin.buffer))"
 
 importing_scipy = threading.Lock()
 """Its packages import each other, so two threads that start on different ones can each see the other half made."""
@@ -70,25 +77,50 @@ def load(code: RuleCode) -> None:
     load_judge()
     with _compiling:
         if not ready(code):
-            from perceptron_tui.model.learning import jit
-
-            _drivers[code] = jit.compile_driver(code)
+            _drivers[code] = _jit().compile_driver(code)
 
 
 def load_judge() -> Judge:
     global _judge
     if _judge is None:
         with _compiling:
-            with importing_scipy:
-                import scipy.linalg  # noqa: F401  numba will ask for it
-
-                from perceptron_tui.model.learning import jit
-            _judge = _judge or jit.compile_judge()
+            _judge = _judge or _jit().compile_judge()
     return _judge
+
+
+def _jit() -> Any:
+    """Importing it takes half a second."""
+    with importing_scipy:
+        import scipy.linalg  # noqa: F401  numba will ask for it
+
+        from perceptron_tui.model.learning import jit
+    return jit
 
 
 def load_in_background(code: RuleCode | None = None) -> None:
     """Without a rule, only numba and what all the rules share."""
     if code not in _drivers and code not in _begun:
         _begun.add(code)
-        threading.Thread(target=partial(load, code) if code else load_judge, daemon=True).start()
+        threading.Thread(target=partial(_load_from_cache, code) if code else load_judge, daemon=True).start()
+
+
+def load_or_begin(code: RuleCode) -> None:
+    """Load it now if it has been compiled before. Otherwise plain Python goes on while it is compiled."""
+    if not ready(code) and _jit().is_cached(code):
+        load(code)
+    load_in_background(code)
+
+
+def _load_from_cache(code: RuleCode) -> None:
+    """Another process compiles it, where that takes no time from this one. It finishes even if this one ends first."""
+    with _compiling:
+        if not ready(code) and not _jit().is_cached(code) and _jit().cache_folder():
+            command, nowhere = (
+                [sys.executable, "-P", "-c", _COMPILE],
+                subprocess.DEVNULL,
+            )  # -P: not a student's numpy.py
+            with contextlib.suppress(OSError):
+                subprocess.run(
+                    command, input=pickle.dumps(code), stdout=nowhere, stderr=nowhere, start_new_session=True
+                )
+    load(code)

@@ -40,7 +40,7 @@ def train(code: RuleCode, context: Context, tables: Tables, bounds: Bounds, reco
         if is_traced and traced + units > len(record.trace):
             break
         if place == 0:
-            open_epoch(code, context, tables, epoch)
+            open_epoch(code, context, tables, bounds, epoch)
         # No more places than updates are left, so the limit is never overshot by a whole point.
         end = place + min(count - place, block, bounds.points - taken, max(1, updates_left // units))
         reached, stretch = place, Stretch(epoch, place, end)
@@ -101,13 +101,13 @@ def cannot_update(code: RuleCode, context: Context, unit: Unit) -> bool:
     return unit.tally[columns.CONVERGED] != 0 and not moves_anyway and not context.sampler.order.mistakes_only
 
 
-def open_epoch(code: RuleCode, context: Context, tables: Tables, epoch: int) -> None:
+def open_epoch(code: RuleCode, context: Context, tables: Tables, bounds: Bounds, epoch: int) -> None:
     for k in range(tables.units):
         unit = unit_of(tables, k)
         copy(unit.w, unit.epoch_start)
         if epoch == 0:
             code.begin(unit, context.points, context.knobs)
-            if code.has_loss:
+            if code.has_loss and bounds.needs_loss:
                 unit.tally[columns.SCORE] = code.measure(code, context, unit.w, unit.positive, True)[1]
 
 
@@ -115,7 +115,8 @@ def close_epoch(code: RuleCode, context: Context, tables: Tables, bounds: Bounds
     """Record the epoch, and decide who has converged. False if anything has overflowed."""
     units, counts, row = tables.units, record.counts, epoch - bounds.epoch
     # The loss costs a pass of its own, and whether training ends up converged needs only the last two.
-    with_loss = code.has_loss and (record.counts_wrong or bounds.until_converged or epoch + 2 >= bounds.end_epoch)
+    is_needed = record.counts_wrong or bounds.until_converged or epoch + 2 >= bounds.end_epoch
+    with_loss = code.has_loss and bounds.needs_loss and is_needed
     for k in range(units):
         unit = unit_of(tables, k)
         updates = int(unit.tally[columns.EPOCH_UPDATES])

@@ -51,15 +51,15 @@ class Family:
     moves_as_one: ClassVar[bool] = False
     """All the classes' weights are one learner's."""
 
-    @property
+    @cached_property
     def outputs(self) -> int:
         return self.classes if self.classes > 2 else 1
 
-    @property
+    @cached_property
     def learners(self) -> int:
         return 1 if self.moves_as_one else self.outputs
 
-    @property
+    @cached_property
     def sizes(self) -> tuple[int, ...]:
         """Of one learner's inputs, hidden layers and outputs."""
         return self.inputs, *self.hidden, self.outputs // self.learners
@@ -69,23 +69,23 @@ class Family:
         """Where each layer's weights begin, and last where they end."""
         return [0, *accumulate((inputs + 1) * units for inputs, units in pairwise(self.sizes))]
 
-    @property
+    @cached_property
     def size(self) -> int:
         """Of a learner's weights."""
         return self.layer_starts[-1]
 
-    @property
+    @cached_property
     def counts_shape(self) -> tuple[int, int]:
         return Counts.shape(self.learners, has_test_loss=bool(self.hidden))
 
     # For training
 
-    @property
+    @cached_property
     def work_per_point(self) -> int:
         """For one learner."""
         return compiled.work_per_point(self.inputs) * self.sizes[-1] * (1 if self.is_plain else 3)
 
-    @property
+    @cached_property
     def is_plain(self) -> bool:
         """Is it a rule's own function, point by point, and nothing more?"""
         return type(self) is Family and self.keeps_bound
@@ -139,7 +139,8 @@ class Family:
     def sums(self, x: Floats, weights: Floats) -> Floats:
         """[point, output]"""
         *below, top = self.layers(weights)
-        sums: Floats = Hidden(tuple(below), self.squash).outputs(x) @ top[:, :-1].T + top[:, -1]
+        sums: Floats = Hidden(tuple(below), self.squash).outputs(x) @ top[:, :-1].T
+        sums += top[:, -1]
         return sums
 
     def judge(self, x: Floats, y: Labels | None, weights: Floats, knobs: Knobs, output: int | None = None) -> Judgement:
@@ -164,11 +165,11 @@ class Dual(Family):
 
     is_flat = False
 
-    @property
+    @cached_property
     def size(self) -> int:
         return 3 * self.inputs + 1
 
-    @property
+    @cached_property
     def work_per_point(self) -> int:
         return self.inputs // 3 + 40
 
@@ -200,7 +201,7 @@ class Layered(Family):
     is_flat = False
     moves_as_one = True
 
-    @property
+    @cached_property
     def work_per_point(self) -> int:
         return 4 * self.size + 20 * sum(self.hidden) + 100
 

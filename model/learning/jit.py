@@ -1,5 +1,6 @@
 """All that numba is told: which functions make up the kernel, and the types of what it is given."""
 
+import glob
 import inspect
 import sys
 import zlib
@@ -47,7 +48,7 @@ CALLED = (
     measuring.measure,
     measuring.record_by_sums,
     measuring.wrong_together,
-    singly.random_mistake,
+    singly.take_singly,
     batches.take_batches,
     dual.paper_dual_sum,
 )
@@ -75,7 +76,7 @@ VARIANT = _named(tuples.Variant, WHOLE, types.float64, types.float64, VECTOR, *[
 SCRATCH = _named(tuples.Scratch, types.intp[::1], *[VECTOR] * 6)
 CONTEXT = _named(Context, POINTS, POINTS, KNOBS, SAMPLER, VARIANT, SCRATCH)
 TABLES = _named(Tables, VECTOR, WHOLE, WHOLE)
-BOUNDS = _named(Bounds, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, FLAG)
+BOUNDS = _named(Bounds, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, FLAG, FLAG)
 RECORD = _named(Record, types.float64[:, :, ::1], TABLE, FLAG, TABLE, TABLE, OUTPUTS, TABLE, FLAG)
 
 
@@ -93,9 +94,25 @@ def compile_driver(code: RuleCode) -> Any:
         )  # fmt: skip
         return driver.train(built_in, context, tables, bounds, record)
 
-    family = forward.__module__.rpartition(".")[2]
-    name = "_".join(["train", family, *(part.__name__ for part in (learn, write_answer, take, measure, squash))])
-    return _compile(train, name, (CONTEXT, TABLES, BOUNDS, RECORD))
+    return _compile(train, _name(code), (CONTEXT, TABLES, BOUNDS, RECORD))
+
+
+def _name(code: RuleCode) -> str:
+    parts = code.learn, code.write_answer, code.take, code.measure, code.squash
+    return "_".join(["train", code.forward.__module__.rpartition(".")[2], *(part.__name__ for part in parts)])
+
+
+def cache_folder() -> str | None:
+    """None if there is nowhere to write."""
+    try:
+        return str(numba.njit(cache=True)(_name).stats.cache_path)
+    except (RuntimeError, OSError):
+        return None
+
+
+def is_cached(code: RuleCode) -> bool:
+    folder, python = cache_folder(), f"py{sys.version_info.major}{sys.version_info.minor}"
+    return bool(folder and glob.glob(f"*.{_name(code)}_{VERSION:08x}-*.{python}*.nbc", root_dir=folder))
 
 
 def compile_judge() -> Any:

@@ -10,6 +10,9 @@ from perceptron_tui.model.learning import compiled
 from perceptron_tui.model.learning.squashing import SQUASHES
 from perceptron_tui.model.learning.tuples import Knobs, Outputs, Points
 
+SHORT_DOT = 8192
+"""A longer one would wake the threads of BLAS, which then spin on the cores that training wants."""
+
 
 class Judgement(NamedTuple):
     guesses: Labels
@@ -19,9 +22,14 @@ class Judgement(NamedTuple):
     """How many each perceptron gets wrong by itself."""
 
 
-def mass(x: Floats) -> float:
+def mass(x: Floats, on_one_core: bool = False) -> float:
     """The sum of every square, and 1 for each row's bias; not finite if a value is not."""
-    return float(np.vdot(x, x)) + len(x)
+    if not on_one_core or x.size <= SHORT_DOT or not x.flags.c_contiguous:
+        return float(np.vdot(x, x)) + len(x)
+    flat, whole = x.ravel(), x.size - x.size % SHORT_DOT
+    pieces, rest = flat[:whole].reshape(-1, SHORT_DOT), flat[whole:]
+    with np.errstate(over="ignore", invalid="ignore"):
+        return float(np.vecdot(pieces, pieces).sum() + np.vdot(rest, rest)) + len(x)
 
 
 def judge(x: Floats, y: Labels | None, weights: Floats, knobs: Knobs) -> Judgement:

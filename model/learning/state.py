@@ -1,5 +1,6 @@
 """How far training has come. Each learner has a row of weights, which its family lays out."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -91,6 +92,21 @@ class State(NamedTuple):
         for unit in range(self.units):
             unit_of(tables, unit).tally[columns.CONVERGED] = 0
         return self._replace(tables=tables)
+
+    def _tables(self) -> list[Floats]:
+        """Each with a row for each learner."""
+        flat, units, size = self.tables
+        return [table.reshape(units, -1) for table in np.split(flat, [units * size * count for count in (1, 2, 3)])]
+
+    def of_units(self, first: int, end: int) -> "State":
+        flat = np.concatenate([table[first:end].ravel() for table in self._tables()])
+        return State.of(flat, end - first, *self.position)
+
+    @classmethod
+    def joined(cls, states: Sequence["State"]) -> "State":
+        """From states at one position."""
+        parts = (part.ravel() for tables in zip(*map(cls._tables, states), strict=True) for part in tables)
+        return cls.of(np.concatenate(list(parts)), sum(state.units for state in states), *states[0].position)
 
     def with_weights(self, weights: Floats) -> "State":
         other = self.on_other_points()

@@ -24,7 +24,7 @@ EARLY_EPOCHS = 128
 """These each get a checkpoint if the weights are few, since most of the weights' path lies in them."""
 
 TRACE_CELLS = 10_000
-FIRST_ROWS = 64
+FIRST_ROWS = 2
 
 _NO_ROWS = np.zeros((0, 0))
 _NO_OUTPUTS = Outputs(np.zeros(0, np.int8), np.zeros(0, np.bool_), np.zeros(0, np.intp))
@@ -34,7 +34,8 @@ _NO_POINTS = Points(_NO_ROWS, _NO_OUTPUTS.guesses)
 class Keep(Enum):
     """What is recorded."""
 
-    UPDATES = "each epoch's count of updates, which is quickest"
+    NO_LOSS = "each epoch's count of updates, which is quickest; but the state cannot tell if it has converged"
+    UPDATES = "that, and what it takes to know if it has converged"
     HISTORY = "its wrong points too, and checkpoints"
     TRACE = "a row for each update"
     EVERY_POINT = "a row for each point"
@@ -85,7 +86,7 @@ class Trainer:
             sampler,
             *method.family.workspace(points.y),
         )
-        self._code, self._count, self._counts_shape = method.code, count, method.family.counts_shape
+        self._code, self._count, self._has_test_loss = method.code, count, bool(method.family.hidden)
         self.work_per_point = method.family.work_per_point * (max(count, 1) if method.rescans else 1)
         """For one learner."""
         self._trace_rows = FIRST_ROWS
@@ -116,9 +117,19 @@ class Trainer:
         end_epoch = start.epoch + limits.epochs
         watched = limits.watched if units > 1 else -1
         bounds = Bounds(
-            start.epoch, start.place, end_epoch, limits.points, limits.updates, watched, limits.until_converged
+            start.epoch,
+            start.place,
+            end_epoch,
+            limits.points,
+            limits.updates,
+            watched,
+            limits.until_converged,
+            keep is not Keep.NO_LOSS,
         )
-        counts, last_step = np.zeros((limits.epochs, *self._counts_shape)), np.zeros(Step.shape(units))
+        counts, last_step = (
+            np.zeros((limits.epochs, *Counts.shape(units, self._has_test_loss))),
+            np.zeros(Step.shape(units)),
+        )
         record = Record(counts, last_step, False, _NO_ROWS, _NO_ROWS, _NO_OUTPUTS, _NO_ROWS, keep is Keep.EVERY_POINT)
         if keep is Keep.HISTORY:
             epochs = self._epochs_to_check(start, end_epoch)
@@ -126,10 +137,10 @@ class Trainer:
             checkpoints[:, 0] = epochs
             outputs = _NO_OUTPUTS._replace(each=np.empty(units, np.intp))
             record = Record(counts, last_step, True, checkpoints, np.empty((units, size)), outputs, _NO_ROWS, False)
-        elif keep is not Keep.UPDATES:
+        elif keep in (Keep.TRACE, Keep.EVERY_POINT):
             rows = min(self._trace_rows, TRACE_CELLS // Traced.width(size)) + units
             record = record._replace(trace=np.empty((rows, Traced.width(size))))
-            self._trace_rows = 2 * rows
+            self._trace_rows = 4 * rows
 
         work = min(limits.points, limits.epochs * self._count) * self.work_per_point * units
         train = compiled.driver_for(self._code, work)

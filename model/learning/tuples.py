@@ -136,6 +136,7 @@ class Bounds(NamedTuple):
     watched: int
     """The perceptron whose updates count toward the limit, or -1 for all."""
     until_converged: bool
+    needs_loss: bool
 
 
 class Stretch(NamedTuple):

@@ -1,5 +1,6 @@
 """Weights with all that is needed to read and use them. A run and `Perceptron` both guess through this."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,10 +8,12 @@ import numpy as np
 
 from perceptron_tui.model.arrays import Floats, Labels
 from perceptron_tui.model.data.features import Pipeline
-from perceptron_tui.model.learning import linear
+from perceptron_tui.model.learning import compiled, linear
 from perceptron_tui.model.learning.families import Family
 from perceptron_tui.model.learning.linear import Hidden, Linear
 from perceptron_tui.model.learning.tuples import Knobs
+
+BAND_CELLS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +29,8 @@ class Fitted:
     @cached_property
     def layers(self) -> list[Floats]:
         """In training units. Each has a row for each unit, and the last is the output."""
+        if not self.residue:
+            return self.family.layers(self.weights)
         return self.family.layers(np.where(abs(self.weights) <= self.residue, 0.0, self.weights))
 
     @cached_property
@@ -56,14 +61,26 @@ class Fitted:
 
     def sums(self, raw: Floats) -> Floats:
         """For each raw row, a sum for each output."""
-        return _joined([self.family.sums(x, self.weights) for x in self.pipeline.in_bands(raw)])
+        with np.errstate(over="ignore", invalid="ignore"):
+            return _joined([self.family.sums(x, self.weights) for x in self._bands(raw)])
 
     def guesses(self, raw: Floats, raw_mass: float | None = None) -> Labels:
+        if self.family.is_flat:
+            compiled.judge_for(raw.size * self.family.outputs)  # by the whole job, not by a band
         found = []
-        for x in self.pipeline.in_bands(raw):
+        for x in self._bands(raw):
             mass = raw_mass if x is raw and raw_mass else linear.mass(x)
             found.append(self.family.judge(x, None, self.weights, self.knobs._replace(mass=mass)).guesses)
         return _joined(found)
+
+    def _bands(self, raw: Floats) -> Iterator[Floats]:
+        """The rows in training units. If that changes them, a few at a time, which stay in the processor's cache."""
+        pipeline, rows = self.pipeline, max(BAND_CELLS // self.family.inputs, 16)
+        if not (pipeline.sets or pipeline.kernel or pipeline.spread is not None):
+            rows = len(raw)
+        if len(raw) <= rows:
+            return iter([pipeline.apply(raw)])
+        return (pipeline.apply(raw[start : start + rows]) for start in range(0, len(raw), rows))
 
 
 def _joined(parts: list[np.ndarray]) -> np.ndarray:

@@ -1,6 +1,8 @@
 """From settings to what training needs: the method, and the state that it starts from."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -40,7 +42,15 @@ def family_of(settings: Settings, inputs: int, classes: int) -> Family:
     elif settings.multiclass == "argmax" and classes > 2:
         kind = Joint
     batch = settings.batch if isinstance(settings.batch, int) else MAX_ROWS
-    return kind(inputs, classes, batch, settings.l1, settings.l2, settings.balance, settings.hidden, settings.units)
+    return _shared(
+        kind, inputs, classes, batch, settings.l1, settings.l2, settings.balance, settings.hidden, settings.units
+    )
+
+
+@lru_cache(maxsize=16)
+def _shared(kind: type[Family], *fields: Any) -> Family:
+    """One object for many small runs, so that its sizes are worked out once."""
+    return kind(*fields)
 
 
 def method_of(settings: Settings, x: Floats, classes: int, mass: float) -> Method:
@@ -80,18 +90,16 @@ def used(layers: Sequence[Floats], bias: bool) -> list[Floats]:
 
 def fill_at_random(layers: Sequence[Floats], seed: int, bias: bool) -> None:
     """One layer's weights are from -1 to 1. A network's are within Glorot's ±√(6 / (inputs + units)), biases too."""
+    if len(layers) == 1:
+        count = layers[0].shape[1] - (not bias)
+        layers[0][:, :count] = streams.uniform(seed, streams.Stream.START, count) * 2 - 1
+        return
     drawn = 0
     for layer, part in zip(layers, used(layers, bias), strict=True):
-        if len(layers) == 1:
-            part[:] = streams.uniform(seed, streams.Stream.START, part.shape[1]) * 2 - 1
-        else:
-            reach = (6 / (len(layer) + layer.shape[1] - 1)) ** 0.5
-            part[:] = reach * (
-                streams.uniform(seed, streams.Stream.START, part.size, drawn).reshape(part.shape) * 2 - 1
-            )
-            drawn += part.size
-    if len(layers) > 1:
-        layers[-1][:, -1] = 0  # so that it leans to no class
+        reach = (6 / (len(layer) + layer.shape[1] - 1)) ** 0.5
+        part[:] = reach * (streams.uniform(seed, streams.Stream.START, part.size, drawn).reshape(part.shape) * 2 - 1)
+        drawn += part.size
+    layers[-1][:, -1] = 0  # so that it leans to no class
 
 
 def _fill_as_typed(layers: Sequence[Floats], init: tuple[float, ...], bias: bool) -> None:

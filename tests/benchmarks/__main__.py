@@ -5,7 +5,7 @@ import os
 import tempfile
 from importlib import import_module
 
-PARTS = ("fit", "keys", "every_key", "train", "trials", "methods")
+PARTS = ("fit", "keys", "every_key", "train", "trials", "methods", "families", "everyday")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", help=", ".join(PARTS))

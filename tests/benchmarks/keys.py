@@ -12,7 +12,8 @@ from statistics import median
 from benchmarks.timing import goal
 from pty_driver import PROGRAM, Terminal
 
-DIALOGS = "odwgLSE:?"
+STOCK = str(Path(__file__).with_name("stock_app.py"))
+DIALOGS = "oOdwgLSEQe:?"
 
 
 @contextmanager
@@ -127,7 +128,7 @@ def dropped_link():
 
 def main(options):
     def stock(points):
-        return [options.stock, str(Path(__file__).with_name("stock_app.py")), str(points), "0.1"]
+        return [options.stock, STOCK, str(points), "0.1"]
 
     side_by_side(stock)
     large(stock)

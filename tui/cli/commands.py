@@ -3,9 +3,9 @@
 import json
 import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
-from perceptron_tui.model.analysis import verdict
+from perceptron_tui.model.analysis import separability, verdict
 from perceptron_tui.model.analysis.trials import Experiment
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.errors import InputError
@@ -13,7 +13,9 @@ from perceptron_tui.model.learning import compiled
 from perceptron_tui.model.learning.trainer import Limits
 from perceptron_tui.model.runs import saved
 from perceptron_tui.model.runs.run import Run
+from perceptron_tui.model.settings import Settings
 from perceptron_tui.model.words import counted, printable
+from perceptron_tui.tui.cli import pool
 from perceptron_tui.tui.cli.opening import open_run
 from perceptron_tui.tui.cli.progress import Meter, note
 from perceptron_tui.tui.files import loading, storage
@@ -21,19 +23,19 @@ from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.reports import training, wording
 from perceptron_tui.tui.reports import trials as trials_report
 
-PLAIN_SLICES = 14
+PLAIN_SLICES = 3
 """A job that is still going after this many slices in plain Python is worth loading the compiled driver for."""
 
 
 def train(request: Request, limits: Limits, as_json: bool, save: str | None, figure: str | None) -> None:
     run = _open(request, save, "")
     draw = None if figure is None else _figure_writer(figure, run)
-    pending = ThreadPoolExecutor(1).submit(verdict.verdicts, run)
-    run = _trained(run, limits)
-    _save(run, save)
-    if draw:
-        draw(run)
-    verdicts = pending.result()
+    with pool.meanwhile(partial(_verdicts_and_advice, run, with_advice=not as_json)) as wait:
+        run = _trained(run, limits)
+        _save(run, save)
+        if draw:
+            draw(run)
+        verdicts, remedy = wait()
     if as_json and run.data.note:
         note(run.data.note)
     if as_json and (advice := training.better_epoch_words(run)):
@@ -43,7 +45,14 @@ def train(request: Request, limits: Limits, as_json: bool, save: str | None, fig
     if as_json:
         print(json.dumps(training.as_json(run, verdicts), allow_nan=False))
     else:
-        print("\n".join(map(printable, training.as_lines(run, verdicts))))
+        print("\n".join(map(printable, training.as_lines(run, verdicts, remedy))))
+
+
+def _verdicts_and_advice(run: Run, with_advice: bool) -> tuple[list[separability.Verdict], Settings | None]:
+    verdicts = verdict.verdicts(run)
+    if with_advice and verdicts[0].separable is False and run.problem.units == 1 and run.family.is_flat:
+        return verdicts, separability.advice(run.problem, run.settings, 0)
+    return verdicts, None
 
 
 def _figure_writer(name: str, start: Run) -> Callable[[Run], None]:
@@ -85,7 +94,7 @@ def trials(request: Request, limits: Limits, as_json: bool, save: str | None, ru
     run = _open(request, save, vary)
     experiment = Experiment(run, runs, vary, limits)
     with Meter("trials") as progress:
-        for _ in experiment.slices():
+        for _ in pool.slices(experiment):
             progress(experiment.done / experiment.wanted)
     results = experiment.results
     if save is not None:
@@ -112,7 +121,7 @@ def _trained(start: Run, limits: Limits) -> Run:
         for count, run in enumerate(start.slices(limits)):
             progress((run.epoch - start.epoch + run.state.place / len(run.problem.x)) / max(limits.epochs, 1))
             if count == PLAIN_SLICES:
-                compiled.load(run.method.code)
+                compiled.load_or_begin(run.method.code)
     if run.stopped and run.room:
         raise InputError(run.stopped)
     if run.stopped:

@@ -12,6 +12,7 @@ from perceptron_tui.model.arrays import Flags
 from perceptron_tui.model.learning.counts import TOGETHER
 from perceptron_tui.model.limits import MAX_RESCANNED
 from perceptron_tui.model.runs.run import Run
+from perceptron_tui.model.settings import Settings
 from perceptron_tui.model.words import counted, rounded
 from perceptron_tui.tui.reports import weights
 from perceptron_tui.tui.reports.wording import (
@@ -87,12 +88,12 @@ def as_json(run: Run, verdicts: list[Verdict]) -> dict[str, Any]:
     return report
 
 
-def as_lines(run: Run, verdicts: list[Verdict]) -> list[str]:
+def as_lines(run: Run, verdicts: list[Verdict], better: Settings | None) -> list[str]:
     judged = run.judge()
     lines = [*heading(run), _outcome(run, judged.total), _baseline(run)]
     if advice := better_epoch_words(run):
         lines.append(advice)
-    lines += [_verdict(run, unit, verdict) for unit, verdict in zip(subjects(run), verdicts, strict=True)]
+    lines += [_verdict(run, unit, verdict, better) for unit, verdict in zip(subjects(run), verdicts, strict=True)]
     lines += ["", *weights.as_lines(run), "", *_classes(run, judged.wrong)]
     if tested := len(run.problem.test_y):
         matrix = run.confusion()
@@ -143,15 +144,13 @@ def _classes(run: Run, wrong: Flags) -> list[str]:
     return aligned([["class", "rows", "share", "recall"], *rows])
 
 
-def _verdict(run: Run, unit: int, verdict: Verdict) -> str:
+def _verdict(run: Run, unit: int, verdict: Verdict, better: Settings | None) -> str:
     problem, words = (
         run.problem,
         [*verdict_words(run, unit, verdict), *([] if run.settings.hidden else bound_words(run, unit, verdict))],
     )
     if 0 < len(verdict.witnesses) <= LISTED_WITNESSES:
         words.append(f"points {', '.join(str(problem.number(i)) for i in verdict.witnesses)} prove it")
-    if verdict.separable is False and problem.units == 1 and run.family.is_flat:
-        better = separability.advice(problem, run.settings, unit)
-        if better:
-            words.append(advice_words(run.settings, better))
+    if better:
+        words.append(advice_words(run.settings, better))
     return "; ".join(words)
