@@ -66,7 +66,7 @@ class Tracer:
     def __init__(self, run: Run, every_point: bool = False) -> None:
         self._run, self.state = run, run.state
         self._every_point = every_point
-        self.keep = Keep.EVERY_POINT if every_point else Keep.TRACE
+        self.keep = Keep.EVERY_POINT if every_point or run.rule.loss else Keep.TRACE
         self.mistakes: Indices = np.zeros(len(run.problem.y), np.intp)
         self._largest: Floats | float = 0.0
 
@@ -102,6 +102,14 @@ class Tracer:
                     mistakes.append(row)
                 if has_ended:
                     yield from (each._replace(values=row.values) for each in waiting.pop(row.learner))
+
+    def mistakes_in(self, done: Slice) -> Indices:
+        """For each point."""
+        traced = Traced(done.trace)
+        indices = traced.wholes[traced.errors != 0, -1]
+        if self._run.rule.loss:  # then every point has some error, and only its guess tells
+            indices = np.array([row.index for row in self._rows_of(done) if row.is_mistake], np.intp)
+        return np.bincount(indices, minlength=len(self.mistakes))
 
     def _rows_of(self, done: Slice) -> Iterator[Row]:
         run, traced = self._run, Traced(done.trace)

@@ -8,21 +8,21 @@ import numpy as np
 
 from perceptron_tui.model.analysis.trace import Row, Tracer
 from perceptron_tui.model.arrays import Indices
-from perceptron_tui.model.learning.counts import TOGETHER, Counts, Traced
+from perceptron_tui.model.learning.counts import TOGETHER, Counts
 from perceptron_tui.model.learning.trainer import Keep
 from perceptron_tui.model.runs.replay import Position, replay
 from perceptron_tui.model.runs.run import Run
 
 MOST_WORK = 3_000_000
 """Points times weights in one epoch, past which it would take too long to list that epoch's updates."""
-MOST_COUNTED = 2_000_000
+MOST_COUNTED, MOST_COUNTED_UNDER_LOSS = 2_000_000, 20_000
 """Points taken, past which their mistakes are not counted."""
 
 
 def between(run: Run, epoch: int, end: Position) -> Iterator[Row]:
     """The rows from the start of an epoch."""
-    start = run.at(epoch)
-    return Tracer(run).rows(replay(run.problem, run.method, run.history, start.state, end, Keep.TRACE))
+    tracer = Tracer(run)
+    return tracer.rows(replay(run.problem, run.method, run.history, run.at(epoch).state, end, tracer.keep))
 
 
 class UpdateLog:
@@ -65,17 +65,12 @@ def tally(run: Run, earlier: Tally | None = None) -> Tally | None:
     state, counts = run.at(0).state, np.zeros(len(run.problem.y), np.intp)
     if earlier and _leads_to(earlier.run, run):
         state, counts = earlier.run.state, earlier.counts.copy()
-    if (run.epoch - state.epoch) * len(counts) * state.units > MOST_COUNTED:
+    if (run.epoch - state.epoch) * len(counts) * state.units > (
+        MOST_COUNTED_UNDER_LOSS if run.rule.loss else MOST_COUNTED
+    ):
         return None
     for done in replay(run.problem, run.method, run.history, state, run.state.position, Keep.TRACE):
-        traced = Traced(done.trace)
-        # Under a loss every point has some error, and a wrong guess is one of over half the way.
-        least = (1 - run.method.knobs.negative_target) / 2 if run.rule.loss else 0
-        sizes = abs(traced.errors)
-        is_wrong = (sizes > least) & (
-            traced.errors * traced.totals <= 0 if least and run.family.sizes[-1] == 1 else True
-        )
-        counts += np.bincount(traced.wholes[is_wrong, -1], minlength=len(counts))
+        counts += Tracer(run).mistakes_in(done)
     return Tally(run, counts)
 
 

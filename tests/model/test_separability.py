@@ -80,7 +80,7 @@ def test_too_large_or_unwanted_is_undecided(monkeypatch):
     monkeypatch.setattr(separability, "MAX_WORK", 1e7)
     x, y = noisy(3000, 600)
     assert Search().decide(x, y == 1, True).separable is None
-    assert Search().decide(x[:9], y[:9] == 1, True, wanted=lambda: False).separable is None
+    assert Search(wanted=lambda: False).decide(x[:9], y[:9] == 1, True).separable is None
 
 
 @pytest.mark.parametrize(

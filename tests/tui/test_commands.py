@@ -48,7 +48,7 @@ def table():
         ("trials --runs 0", "--runs"),
         ("predict iris iris", "not a saved run"),
         ("missing.csv", "missing.csv"),
-        ("--lesson 10", "1 to 9"),
+        ("--lesson 15", "1 to 14"),
         ("--resume", "no run to resume"),
         ("", "perceptron-tui train"),
     ],

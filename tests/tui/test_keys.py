@@ -184,7 +184,7 @@ def test_choosing_data(name):
 
 def test_help_and_palette_come_from_the_one_table():
     text = App(size=(120, 60)).press("?").text
-    assert all(binding.description in text for binding in (*keys.MAIN, *keys.CURSOR) if binding != keys.NEXT_LESSON)
+    assert all(binding.description in text for binding in (*keys.MAIN, *keys.CURSOR))
     assert "epoch 100 " in App().press("<ctrl+p>100 ep<enter>").top
     assert "nothing matches" in App().press(":flip").text
     assert "flip this point" in App().press("c:flip").text

@@ -51,7 +51,7 @@ def test_the_options_by_mouse_alone():
 
 def test_lists_and_questions():
     assert App().press("d").click_on("spiral").top.startswith(" spiral ")
-    assert "Lesson 7" in App().press("L").click_on("XOR").text
+    assert "Lesson 7" in App().press("L").click_on("7 +XOR").text
     assert "epoch 100 " in App().press(":").click_on("train 100 epochs").top
     app = App().press("Sa.json<enter>tSa.json<enter>")
     first = Path("a.json").read_bytes()

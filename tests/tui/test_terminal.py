@@ -179,7 +179,14 @@ def test_idle_it_sends_nothing_and_never_wakes(keys, shown):
 
 def test_a_random_walk_through_the_pty():
     rng = random.Random(1)
-    keys = [*"tTsm <>uU[]grRn+-bdowcvxyC\tzpXLSE:?\r\x1b012.,fDhjkl", "\x1b[A", "\x1b[C", "\x1b[200~1,2\x1b[201~"]
+    keys = [
+        *"tTsm <>uU[]grRn+-bdowcvxyC\tzpXLSE:?\r\x1b012.,fDhjklOHMiIaeQBNW{}(){}",
+        "\x1b[<0;20;9M\x1b[<0;20;9m",
+        "\x1b[<64;9;9M",
+        "\x1b[A",
+        "\x1b[C",
+        "\x1b[200~1,2\x1b[201~",
+    ]
     with start() as terminal:
         for _ in range(int(os.environ.get("WALK_STEPS", 1000)) // 10):
             terminal.send("".join(rng.choices(keys, k=10)))

@@ -22,6 +22,7 @@ from perceptron_tui.tui.text import Phrase
 from perceptron_tui.tui.widgets.lines import Lines
 from perceptron_tui.tui.widgets.pane import BORDER_ROOM, GAP, Pane, spaced
 
+MATRICES = {"confusion": matrices.confusion, "gram": matrices.gram}
 TALL = 14
 WHEEL_ZOOM = 2**0.5
 
@@ -71,10 +72,10 @@ class PointsPane(Pane, Lines):
         return self.scene is not None and self.scene.view.chart == "scatter"
 
     def _picture(self, scene: Scene, width: int, height: int) -> Picture:
-        if scene.view.chart not in VIEWS:
-            is_gram = scene.view.chart == "gram"
-            self._first_row = max(min(self._first_row, len(scene.run.problem.y if is_gram else scene.marks) - 1), 0)
-            return (matrices.gram if is_gram else matrices.confusion)(scene, self._first_row)
+        if scene.view.chart in MATRICES:
+            rows = len(scene.run.problem.y if scene.view.chart == "gram" else scene.marks)
+            self._first_row = max(min(self._first_row, rows - 1), 0)
+            return MATRICES[scene.view.chart](scene, self._first_row)
         described = VIEWS[scene.view.chart](scene, drawing.room_in(width, height))
         if isinstance(described, Gallery):
             return tiles.draw(described, width, height, scene.screen)
@@ -112,7 +113,7 @@ class PointsPane(Pane, Lines):
         if not self.scene:
             return False
         if action == "move":
-            return self.scene.view.chart not in VIEWS
+            return self.scene.view.chart in MATRICES
         return self.scene.view.cursor is not None
 
     def action_move(self, by: int) -> None:

@@ -96,12 +96,10 @@ def _verdict(scene: Scene, room: int) -> Line:
     if verdict.separable is False:
         if not scene.judged.total:
             more.append("some lie right on it")
-        if assessment.advice and not run.settings.bias and assessment.advice.features == run.settings.features:
+        if assessment.advice:
             more.append(advice_words(run.settings, assessment.advice))
-        elif assessment.advice:
-            more.append(f"{advice_words(run.settings, assessment.advice)}, or {NETWORK_KEY}")
-        elif assessment.complete and not run.settings.kernel:
-            more.append(f"try {NETWORK_KEY}")
+        if assessment.complete and run.settings.bias:
+            more.append(f"{'or' if assessment.advice else 'try'} {NETWORK_KEY}")
         count = len(verdict.witnesses)
         more.append(PROOF if count <= MOST_RINGED else f"{count} points prove it")
     elif scene.best:

@@ -32,44 +32,47 @@ class UpdatesPane(Table, Pane, can_focus=True, inherit_bindings=False):
     def __init__(self) -> None:
         super().__init__(id="Updates")
         self._log: UpdateLog | None = None
-        self._log_of: tuple[object, ...] = ()
+        self._logged: tuple[object, ...] = ()
         self._tally: Tally | None = None
-        self._made = 0
-        """How many of the rows the run has been through."""
+
+    def _log_of(self, scene: Scene) -> UpdateLog | None:
+        """None for a run that is too large."""
+        run, reach = scene.run, scene.view.reach
+        if self._logged != (run.history, reach):
+            self._log, self._logged = UpdateLog(run, reach) if UpdateLog.can_list(run) else None, (run.history, reach)
+        return self._log
 
     def draw(self, scene: Scene) -> None:
-        run, reach = scene.run, scene.view.reach
-        if not UpdateLog.can_list(run):
-            self._log, self._log_of = None, ()
-            self._say("Too large to list here; E exports them.")
+        run, log = scene.run, self._log_of(scene)
+        if not log:
+            self._say("Too large to list here; E exports them." if log is None else "None yet; m goes on to the next.")
             return
-        if self._log is None or self._log_of != (run.history, reach):
-            self._log, self._log_of = UpdateLog(run, reach), (run.history, reach)
-        if not len(self._log):
-            self._say("None yet; m goes on to the next.")
-            return
-        self._made = self._log.count_until(run.state.position)
-        self.set_rows(_rows(scene, self._log, self._made - 1))
-        self.centre_on(self._made - 1)
+        made = log.count_until(run.state.position)
+        self.set_rows(_rows(scene, log, made - 1))
+        self.centre_on(made - 1)
         self._tally = tally(run, self._tally)
         mistakes = [Phrase(mistake_words(run, self._tally.counts))] if self._tally else []
-        self.label([Phrase(f"{self._made:,} of {len(self._log):,}"), hint("E exports", "E", Ink.FAINT)], mistakes)
+        self.label([Phrase(f"{made:,} of {len(log):,}"), hint("E exports", "E", Ink.FAINT)], mistakes)
 
     def _say(self, text: str) -> None:
         self.set_rows(Rows(1, lambda index: [Phrase(f" {text}", Ink.FAINT)]))
         self.label([], [])
 
     def action_move(self, by: int) -> None:
-        """From the row of the step just taken; or else from between two rows."""
-        assert self.scene
-        self._choose(self._made - 1 + by + (by < 0 and not self.scene.before))
+        """A point may have a row for each class, so going back starts from the rows before its own."""
+        if not (self.scene and (log := self._log_of(self.scene))):
+            return
+        run = self.scene.run
+        number = log.count_until(run.state.position) - 1 + by
+        if by < 0:
+            epoch, place = run.state.position
+            before = (epoch, place - 1) if place else (epoch - 1, len(run.problem.y) - 1)
+            number = log.count_until(before if run.taken else (epoch, place)) + by
+        self.post_message(self.Chosen(log[min(max(number, 0), len(log) - 1)]))
 
     def on_table_clicked(self, event: Table.Clicked) -> None:
-        self._choose(event.index)
-
-    def _choose(self, number: int) -> None:
-        if self._log:
-            self.post_message(self.Chosen(self._log[min(max(number, 0), len(self._log) - 1)]))
+        if self.scene and (log := self._log_of(self.scene)) and event.index < len(log):
+            self.post_message(self.Chosen(log[event.index]))
 
 
 def _rows(scene: Scene, log: UpdateLog, latest: int) -> Rows:

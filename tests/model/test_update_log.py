@@ -1,0 +1,46 @@
+"""The updates of a run's past, played again."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from perceptron_tui.model.analysis.trace import start_values
+from perceptron_tui.model.analysis.update_log import UpdateLog, between, tally
+from runs import built_in, essence
+
+VARIANTS = [
+    {},
+    {"order": "random-mistake"},
+    {"rule": "logistic", "rate": 50, "batch": 3},
+    {"batch": 4, "order": "shuffle"},
+    {"multiclass": "argmax"},
+    {"l2": 0.1},
+    {"kernel": "rbf:1"},
+    {"hidden": 2},
+]
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(VARIANTS), st.integers(2, 3), st.text("ts+", max_size=9), st.integers(0, 99))
+def test_each_row_leads_to_the_run_as_it_was(variant, classes, keys, seed):
+    run = built_in("blobs", classes=classes, points=7, gap=-0.3, seed=seed, **variant)
+    past, counted = {}, None
+    for key in keys:
+        if key == "+":
+            run = run.changed(rate=run.settings.rate * 2)
+        for _ in range({"t": 7, "s": 1, "+": 0}[key]):
+            position, run = run.state.position, run.step()
+            past[position] = run
+        counted = tally(run, counted)
+    log = UpdateLog(run, run.state.position)
+    rows = [log[number] for number in range(len(log))]
+    assert len(rows) == run.state.updates
+    assert [row[:2] for row in rows] == [row[:2] for row in between(run, 0, run.state.position)]
+    for row in rows:
+        then = run.after_point(row.epoch - 1, row.place)
+        assert essence(then) == essence(past[row.epoch - 1, row.place])
+        if row.learner == 0 and run.family.batch == 1:
+            assert row.values == pytest.approx(start_values(then), abs=1e-8)
+    mistakes = [sum(row.is_mistake for row in rows if row.index == index) for index in range(7)]
+    if run.family.batch == 1:
+        assert tally(run, counted).counts.tolist() == tally(run).counts.tolist() == mistakes
