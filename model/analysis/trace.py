@@ -18,6 +18,8 @@ from perceptron_tui.model.learning.trainer import NO_LIMIT, Keep, Limits, Slice,
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.runs.start import overflow_reason
 
+POINTS_PER_ROW = 10
+"""Where updates are closer than this, the rows take much of the time, and compiled code is not worth its memory."""
 PAPER_DIGITS = 11
 """Of the largest value that a column has had. What lies below them is the rounding of binary fractions."""
 
@@ -76,14 +78,14 @@ class Tracer:
         return self.rows(self._slices(limits))
 
     def _slices(self, limits: Limits) -> Iterator[Slice]:
-        run, work = self._run, 0
+        run, quiet_points = self._run, 0
         trainer = Trainer(run.method, run.problem.points)
         for done in trainer.slices(self.state, limits, self.keep):
             if not done.finite:
                 raise InputError(overflow_reason(run.settings, done.state.epoch))
             yield done
-            work += done.points * trainer.work_per_point * self.state.units
-            compiled.prepare(run.method.code, work / 4)
+            quiet_points += done.points * self.state.units - POINTS_PER_ROW * len(done.trace)
+            compiled.prepare(run.method.code, quiet_points * trainer.work_per_point)
 
     def rows(self, slices: Iterable[Slice]) -> Iterator[Row]:
         """In a batch, each mistake has a row, with the weights that the whole batch led to."""

@@ -1,80 +1,109 @@
 """A student's table as text: the weights after each update, a row each; or a table as `trace` writes it."""
 
+import csv
 import re
+import unicodedata
+from collections.abc import Sequence
 
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.words import printable
 from perceptron_tui.model.written import DASHES, Written, written
 
-MOST_ROWS, MOST_TITLES = 100_000, 20
+MOST_ROWS, MOST_TITLES, LONGEST_LINE = 100_000, 20, 100_000
 NAMED = re.compile(r"(?<![^\s,;|(])[^\W\d][\w()]{0,20}\s*[=:]")
 """Such as `w =` or `b:`, before a number."""
 CELL = re.compile(r"[^\s,;|()\[\]{}\"']+")
-RULED = re.compile(r"[\s,;|:=+\"-]*|\s*[#%].*")
+EMPTY = re.compile(r"[\s,;|:=+\"-]*|\s*(#+\s|%|```).*")
 """An empty row, a table's rule, or a comment."""
+IN_BRACKETS = re.compile(r"\([0-9.]+\)")
+BIAS_NAMES = ("b", "w0", "theta0")
+Lines = list[tuple[int, str]]
+Cells = list[tuple[int, list[str]]]
 Rows = list[list[Written]]
 
 
-def read_answer(text: str, widths: tuple[int, ...]) -> Rows:
-    """`widths` are the numbers that a row may hold, the usual count first."""
-    lines = [
-        (number, line) for number, line in enumerate(text.translate(DASHES).split("\n"), 1) if not RULED.fullmatch(line)
-    ]
-    if len(lines) > MOST_ROWS:
-        raise InputError(f"it has over {MOST_ROWS:,} rows")
-    if any(re.search(r"\d,\d", line) for _, line in lines) and any(
-        re.search(r"[;\t|]|\d \-?\d", line) for _, line in lines
-    ):
+def read_answer(text: str, names: Sequence[str]) -> Rows:
+    """`names` are those of the weights. The biases among them may be left out."""
+    text = unicodedata.normalize("NFKC", text).translate(DASHES)
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if not EMPTY.fullmatch(line)]
+    if len(lines) > MOST_ROWS or any(len(line) > LONGEST_LINE for _, line in lines):
+        raise InputError(f"it has over {MOST_ROWS:,} rows, or a line of over {LONGEST_LINE:,} characters")
+    widths = len(names), sum(not name.endswith("bias") for name in names)
+    for place, (_, line) in enumerate(lines[:MOST_TITLES]):
+        if (cells := _by_name(line, lines[place + 1 :], names)) is not None:
+            return _numbers(cells)
+        if {"guess", "target"} <= set(line.split()):  # `trace`'s text, whose remarks start with no number
+            count = widths[0] if "bias" in line else widths[1]
+            rows = [(number, row.split()) for number, row in lines[place + 1 :]]
+            return _numbers([(number, row[-count:]) for number, row in rows if len(row) > count and written(row[0])])
+
+    if re.search(r"\d,\d", text) and re.search(r"[;\t|]|\d -?\d", text):
         try:
-            return _rows([(number, re.sub(r"(?<=\d),(?=\d)", ".", line)) for number, line in lines], widths[:1])
+            return _in_order([(number, _with_points(line)) for number, line in lines], widths[:1])
         except InputError:
             pass  # so those commas are no decimal marks
-    return _rows(lines, widths)
+    return _in_order(lines, widths)
 
 
-def _rows(lines: list[tuple[int, str]], widths: tuple[int, ...]) -> Rows:
-    rows: Rows = []
-    from_trace = 0
-    for place, (_, line) in enumerate(lines[:MOST_TITLES]):
-        if from_trace := _weights_under(CELL.findall(line), widths):
-            lines = lines[place + 1 :]
-            break
-    for line_number, line in lines:
-        cells = CELL.findall(NAMED.sub(" ", line))
-        numbers = [written(cell) for cell in cells]
-        if not rows and not from_trace and _is_heading(cells, numbers):
-            continue
-        if from_trace and not (numbers and numbers[0]):
-            continue  # its closing remarks
-        if from_trace:
-            cells, numbers = cells[-from_trace:], numbers[-from_trace:]
-        if None in numbers:
-            raise InputError(f"line {line_number}: {printable(cells[numbers.index(None)][:20])!r} is not a number")
-        if rows and len(numbers) != len(rows[0]):
-            raise InputError(f"line {line_number} has {len(numbers)} numbers, but the first row has {len(rows[0])}")
-        rows.append([number for number in numbers if number])
-    if not rows and not from_trace:
+def _with_points(text: str) -> str:
+    return re.sub(r"(?<=\d),(?=\d)", ".", text)
+
+
+def _by_name(heading: str, lines: Lines, names: Sequence[str]) -> Cells | None:
+    """The weights' cells, if this heading names their columns."""
+    for separator in ",;\t|":
+        titles = [_plain(title) for title in _split(heading, separator)]
+        wanted = [_plain(name) for name in names if _plain(name) in titles or not name.endswith("bias")]
+        if len(titles) > 1 and set(wanted) <= set(titles):
+            if len(wanted) < len(names) and len(titles) > len(wanted) and "guess" not in titles:
+                return None  # another column may be the bias, by some other name
+            places = [titles.index(name) for name in wanted]
+            rows = ((n, _split(line, separator) + [""] * len(titles)) for n, line in lines)
+            return [(n, [_with_points(row[place].strip()) for place in places]) for n, row in rows]
+    return None
+
+
+def _split(line: str, separator: str) -> list[str]:
+    return next(csv.reader([re.sub(r"[\r\0]|\\\|", " ", line)], delimiter=separator))
+
+
+def _plain(name: str) -> str:
+    name = re.sub(r"[\s_*`$']", "", name.casefold())
+    return "bias" if name in BIAS_NAMES else name
+
+
+def _in_order(lines: Lines, widths: tuple[int, ...]) -> Rows:
+    cells = [(number, CELL.findall(NAMED.sub(" ", line))) for number, line in lines]
+    titles = next((place for place, (_, row) in enumerate(cells) if not _is_title(row)), len(cells))
+    for number, line in lines[titles:]:
+        if widths[0] > 2 and (found := IN_BRACKETS.search(NAMED.sub(" ", line))):
+            raise InputError(f"line {number}: {found[0][:20]} may be meant as negative; write it without brackets")
+    rows = _numbers(cells[titles:])
+    if not rows:
         raise InputError("it has no rows of numbers")
-    if rows and len(rows[0]) == widths[0] + 1 and _counts_the_rows(rows):
+    if len(rows[0]) == widths[0] + 1 and _counts_the_rows(rows):
         return [row[1:] for row in rows]
-    if rows and len(rows[0]) not in widths:
+    if len(rows[0]) not in widths:
         raise InputError(f"its rows have {len(rows[0])} numbers, but need {widths[0]}: the weights, with the bias last")
     return rows
 
 
-def _is_heading(cells: list[str], numbers: list[Written | None]) -> bool:
-    """A title, or the names of the columns."""
-    return (
-        not cells or (numbers[0] is None and 2 * numbers.count(None) >= len(cells)) or numbers.count(None) == len(cells)
-    )
+def _is_title(cells: list[str]) -> bool:
+    """Or the names of the columns."""
+    words = [written(cell) is None for cell in cells]
+    return not cells or (words[0] and 2 * sum(words) >= len(words))
 
 
-def _weights_under(heading: list[str], widths: tuple[int, ...]) -> int:
-    """How many columns at the end hold the weights, if this is the heading of a trace; or else 0."""
-    names = {cell.casefold() for cell in heading}
-    if not {"guess", "target"} <= names:
-        return 0
-    return widths[0] if "bias" in names else widths[-1]
+def _numbers(cells: Cells) -> Rows:
+    rows: Rows = []
+    for line, row in cells:
+        numbers = [written(cell) for cell in row]
+        if None in numbers:
+            raise InputError(f"line {line}: {printable(row[numbers.index(None)][:20])!r} is not a number")
+        if rows and len(numbers) != len(rows[0]):
+            raise InputError(f"line {line} has {len(numbers)} numbers, but the first row has {len(rows[0])}")
+        rows.append([number for number in numbers if number])
+    return rows
 
 
 def _counts_the_rows(rows: Rows) -> bool:

@@ -49,11 +49,6 @@ class Marker:
         self._next_update = lru_cache(maxsize=4096)(self._update_after)
 
     @property
-    def widths(self) -> tuple[int, int]:
-        """Of a row: with the biases, and without."""
-        return len(self._start), len(self._start) - len(self._bias_places)
-
-    @property
     def _bias_places(self) -> list[int]:
         family = self._run.family
         if self._run.settings.kernel:

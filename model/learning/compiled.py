@@ -33,6 +33,8 @@ _compiling = threading.Lock()
 _drivers: dict[RuleCode, Train] = {}
 _judge: Judge | None = None
 _begun: set[RuleCode | None] = set()
+_latest: RuleCode | None = None
+"""Wanted in the background. Earlier wishes that have not begun give way to it."""
 
 
 def work_per_point(inputs: int) -> int:
@@ -99,6 +101,8 @@ def _jit() -> Any:
 
 def load_in_background(code: RuleCode | None = None) -> None:
     """Without a rule, only numba and what all the rules share."""
+    global _latest
+    _latest = code or _latest
     if code not in _drivers and code not in _begun:
         _begun.add(code)
         threading.Thread(target=partial(_load_from_cache, code) if code else load_judge, daemon=True).start()
@@ -114,6 +118,9 @@ def load_or_begin(code: RuleCode) -> None:
 def _load_from_cache(code: RuleCode) -> None:
     """Another process compiles it, where that takes no time from this one. It finishes even if this one ends first."""
     with _compiling:
+        if code != _latest:
+            _begun.discard(code)
+            return
         if not ready(code) and not _jit().is_cached(code) and _jit().cache_folder():
             command, nowhere = (
                 [sys.executable, "-P", "-c", _COMPILE],

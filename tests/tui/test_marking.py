@@ -43,6 +43,8 @@ def check(capfd):
         "Homework 3\r\nw1;w2;b\r\n\r\n" + written(KEY, "{},0;{},0;{}\r") + ";;\r\n",
         written(KEY, "w = ({}, {}), b = {}").replace("-", "−"),
         written(KEY, "[{} {} {}]"),
+        "```\nB,note,W_2,w1\n" + written(KEY, "{2},fine,{1},{0}") + "```",
+        "w1 w2 w3\n" + written(KEY, "{} {} {}").replace("1", "１"),
         "| n | w1 | w2 | b |\n|---|---|---|---|\n"
         + written([(n, *row) for n, row in enumerate(KEY, 1)], "| {} | {} | {} | {} |"),
         written([(2 * a, b, c) for a, b, c in KEY], "{}/2\t{}.00\t{}"),
@@ -112,6 +114,11 @@ def test_a_slip_does_not_condemn_the_rows_that_follow_from_it(check):
     assert check(written([*KEY[:2], (1, 2, -1), (0, 1, -3)]))["wrong_rows"][:2] == [3, 4]
 
 
+@pytest.mark.parametrize(("row", "cause"), [("1,1,(1)", "may be meant as negative"), ("#REF!,1,-1", "'#REF!' is not")])
+def test_what_could_be_misread_is_refused(row, cause, check):
+    assert cause in check(written(KEY[:2]) + row)["error"]
+
+
 def test_too_few_rows_and_too_many(check):
     assert check(written(KEY[:5]))["first_wrong"] == 6
     assert check(written([*KEY, (0, 0, -4)]))["first_wrong"] == 8
@@ -143,10 +150,13 @@ def test_an_unreadable_answer_does_not_stop_the_rest(capfd):
     assert "marking by --textbook" in err
 
 
-@given(st.text("0123456789,;.-/ \n\t|()=we", max_size=60))
-def test_any_text_gives_rows_or_a_message(text):
+@given(
+    st.sampled_from(["", "w1,w2,b\n", "guess target bias\n"]), st.text('0123456789,;.-/ \n\r\t\0"|()=we', max_size=60)
+)
+def test_any_text_gives_rows_or_a_message(heading, text):
+    text = heading + text
     with contextlib.suppress(InputError):
-        assert {len(row) for row in read_answer(text, (3, 2))} in ({2}, {3})
+        assert {len(row) for row in read_answer(text, ["w1", "w2", "bias"])} in ({2}, {3}, set())
 
 
 @pytest.mark.parametrize(

@@ -80,10 +80,10 @@ def check(request: Request, limits: Limits, files: Sequence[str], as_json: bool)
         if _depends_on_seed(run):
             raise InputError("this problem has something random in it, so marking it needs its --seed")
         note("marking by --textbook, as a random start or order would need its --seed")
-    marker, found = Marker(run, limits), []
+    marker, names, found = Marker(run, limits), tables.value_names(run), []
     for file in files:
         try:
-            mark = marker.mark(read_answer(_text_of(file), marker.widths))
+            mark = marker.mark(read_answer(_text_of(file), names))
         except InputError as error:
             cause = str(error).removeprefix(f"{printable(file)}: ")
             found.append(homework.mark_json(file, None, cause))

@@ -81,9 +81,9 @@ class TrialsDialog(Dialog[Picked], inherit_bindings=False):
     async def _run_all(self) -> None:
         self._changed()
         for code in self.experiment.codes:
-            compiled.load_in_background(code)
             await self.app.let_input_in()
             while not compiled.ready(code):
+                compiled.load_in_background(code)
                 await self.app.let_input_in(0.05)
         try:
             turn_ends = time.monotonic() + TURN
