@@ -37,7 +37,7 @@ class Row(NamedTuple):
     """The working weights after it in the data's own units, each unit's bias last. Or a kernel's counts and bias."""
     learner: int
     """Whose row it is, where each class has a perceptron of its own."""
-    index: int  # type: ignore[assignment]  # a tuple has a method of this name
+    point_index: int
     """Among the training points."""
     place: int
     """In its epoch, from 0."""
@@ -94,7 +94,7 @@ class Tracer:
         for done in slices:
             self.state = done.state
             for row in self._rows_of(done):
-                self.mistakes[row.index] += row.is_mistake
+                self.mistakes[row.point_index] += row.is_mistake
                 if batch == 1 or self._every_point:
                     yield row
                     continue
@@ -110,7 +110,7 @@ class Tracer:
         traced = Traced(done.trace)
         indices = traced.wholes[traced.errors != 0, -1]
         if self._run.rule.loss:  # then every point has some error, and only its guess tells
-            indices = np.array([row.index for row in self._rows_of(done) if row.is_mistake], np.intp)
+            indices = np.array([row.point_index for row in self._rows_of(done) if row.is_mistake], np.intp)
         return np.bincount(indices, minlength=len(self.mistakes))
 
     def _rows_of(self, done: Slice) -> Iterator[Row]:

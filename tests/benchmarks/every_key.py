@@ -16,7 +16,8 @@ KEYS = [
     ("u", "t", "u", ""), ("U", "tu", "U", ""), ("]", "t[", "]", ""), ("+", "", "+", "-"), ("p", "t", "p", "p"),
     ("z", "", "z", "z"), ("Tab", "", "\t", "\x1b[Z"), ("y", "", "y", ""), ("v", "", "v", "vv"), ("vv", "v", "v", "v"),
     ("t-in-v", "v", "t", "vv"), ("t-in-vv", "vv", "t", "v"), ("C", "", "C", "t"),
-    *((key, "", key, ESC) for key in "?odwgLSE:c"),
+    *((key, "", key, ESC) for key in "?eoOdwgLSE:c"),
+    *((key, "", key, key) for key in "Ma"), ("i", "", "i", "0"), ("}", "", "}", "u"), ("t-in-a", "a", "t", "a"),
     ("arrow", "c", "l", ESC), ("add", "c", "o", ESC + "u"), ("lesson", "L3", "\r", ESC),
 ]  # fmt: skip
 

@@ -13,6 +13,7 @@ from benchmarks.timing import goal
 from pty_driver import PROGRAM, Terminal
 
 STOCK = str(Path(__file__).with_name("stock_app.py"))
+NETWORK = [PROGRAM, "spiral", "--points", "500", "--hidden", "8,8", "--noise", "0.1", "--seed", "1"]
 DIALOGS = "oOdwgLSEQe:?"
 
 
@@ -100,9 +101,9 @@ def held_key():
     goal("t held for 3 s, all 90 counted: ms from the last press to a still screen", lag, most=100)
 
 
-def slow_link():
+def slow_link(name, command):
     """Everything is taken from the pty at once, as sshd would, and then leaves at 256 kbit/s."""
-    with started(ours(20_000)) as terminal:  # with fewer, play would reach its rest at a million epochs
+    with started(command) as terminal:
         terminal.send(">> ")
         clear_at, pause_at = 0.0, time.perf_counter() + 4
         for until, key in (pause_at, " "), (pause_at + 1, ""):
@@ -110,7 +111,23 @@ def slow_link():
                 if select.select([terminal.fd], [], [], 0.002)[0]:
                     clear_at = max(clear_at, time.perf_counter()) + len(os.read(terminal.fd, 1 << 16)) / 32_000
             terminal.send(key)
-    goal("playing flat out at 256 kbit/s: ms from pause to a still screen", (clear_at - pause_at) * 1e3, most=500)
+    goal(
+        f"playing {name} flat out at 256 kbit/s: ms from pause to a still screen", (clear_at - pause_at) * 1e3, most=500
+    )
+
+
+def keys_while_playing():
+    with started(NETWORK) as terminal:
+        terminal.send(">> ")
+        times = []
+        for unit in range(1, 9):
+            terminal.settle(0.2, 0.2, 0.3)
+            start = time.perf_counter()
+            terminal.send("h")
+            while f"h1.{unit} w:" not in terminal.text:
+                terminal.settle(0.001, 0.005, 0.005)
+            times.append((terminal.last_read - start) * 1e3)
+    goal("playing a network flat out: ms until h shows", median(times), most=150)
 
 
 def dropped_link():
@@ -132,7 +149,10 @@ def main(options):
 
     side_by_side(stock)
     large(stock)
-    while_compiling()
     held_key()
-    slow_link()
+    slow_link("a line", ours(20_000))  # with fewer points, play would reach its rest at a million epochs
+    slow_link("a network", NETWORK)
+    keys_while_playing()
     dropped_link()
+    while_compiling()
+    time.sleep(15)  # until the process that it left compiling has ended

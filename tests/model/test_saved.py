@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron_tui.model import Edit, InputError
+from perceptron_tui.model import Edit, InputError, Run
 from perceptron_tui.model.learning.rules import RULES
 from perceptron_tui.model.runs import saved
 from runs import built_in, essence, noisy, on_points
@@ -33,6 +33,18 @@ def test_a_run_goes_on_as_if_never_stopped(rule, order):
 def test_a_rewound_run_keeps_its_later_epochs_and_an_empty_one_opens():
     assert saved.loads(saved.dumps(built_in().train(9).at(2)), "run").at(99).epoch == 9
     assert len(saved.loads(saved.dumps(built_in("empty")), "run").problem.y) == 0
+
+
+@pytest.mark.parametrize(
+    "line", Path(__file__).with_name("version-3.runs.jsonl").read_bytes().splitlines(), ids=range(3)
+)
+def test_version_3_still_opens_whole(line):
+    """Three blobs by argmax, a kernel and a network, each saved one point into epoch 3."""
+    run = saved.loads(line, "fixture")
+    again = Run.start(run.problem.setup, run.settings).train(2).step()
+    assert (run.state.position, run.family.is_plain) == ((2, 1), False)
+    assert run.state.flat == pytest.approx(again.state.flat)
+    assert run.train(3).counts.table == pytest.approx(again.train(3).counts.table)
 
 
 def test_version_2_still_opens_whole():

@@ -41,6 +41,6 @@ def test_each_row_leads_to_the_run_as_it_was(variant, classes, keys, seed):
         assert essence(then) == essence(past[row.epoch - 1, row.place])
         if row.learner == 0 and run.family.batch == 1:
             assert row.values == pytest.approx(start_values(then), abs=1e-8)
-    mistakes = [sum(row.is_mistake for row in rows if row.index == index) for index in range(7)]
+    mistakes = [sum(row.is_mistake for row in rows if row.point_index == index) for index in range(7)]
     if run.family.batch == 1:
         assert tally(run, counted).counts.tolist() == tally(run).counts.tolist() == mistakes

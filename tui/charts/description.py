@@ -14,6 +14,7 @@ Surface = Callable[[int, int], Floats]
 """The sums on a grid of so many rows and columns over the whole chart, as [perceptron, row from the bottom, column]."""
 CONFIDENCES = (0.6, 1.7, 3.5)
 """The log odds of about 65, 85 and 97 in a hundred, at which a graded shade deepens."""
+MOST_RINGED = 40
 DOTS = "braille"
 """The finest line that a terminal can draw."""
 

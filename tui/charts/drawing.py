@@ -4,11 +4,21 @@ import numpy as np
 
 from perceptron_tui.model.analysis import geometry
 from perceptron_tui.tui.charts.crowd import Crowd, crowd_of
-from perceptron_tui.tui.charts.description import CONFIDENCES, DOTS, Arrow, Boundary, Cloud, Curve, Look, Plot, Room
+from perceptron_tui.tui.charts.description import (
+    CONFIDENCES,
+    DOTS,
+    MOST_RINGED,
+    Arrow,
+    Boundary,
+    Cloud,
+    Curve,
+    Look,
+    Plot,
+    Room,
+)
 from perceptron_tui.tui.charts.picture import Picture
 from perceptron_tui.tui.charts.plot import Chart
 from perceptron_tui.tui.charts.raster import SPACE, Cells, Raster
-from perceptron_tui.tui.charts.scatter import MOST_RINGED
 from perceptron_tui.tui.colours import BLOCK, NEUTRAL, REGION_LEVEL, Ink, shade_of
 from perceptron_tui.tui.state.scene import Screen
 from perceptron_tui.tui.text import Line, Phrase, fit, fit_name, hint

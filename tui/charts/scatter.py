@@ -10,7 +10,19 @@ from perceptron_tui.model.analysis.geometry import Span
 from perceptron_tui.model.data.problem import Problem
 from perceptron_tui.model.learning.linear import Linear
 from perceptron_tui.tui.charts import framing, vectors
-from perceptron_tui.tui.charts.description import DOTS, Axis, Boundary, Cloud, Curve, Look, Plot, Regions, Ring, Room
+from perceptron_tui.tui.charts.description import (
+    DOTS,
+    MOST_RINGED,
+    Axis,
+    Boundary,
+    Cloud,
+    Curve,
+    Look,
+    Plot,
+    Regions,
+    Ring,
+    Room,
+)
 from perceptron_tui.tui.charts.section import Section
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports.wording import unit_name
@@ -26,7 +38,6 @@ TRUE_LINE = Look(Ink.FAINT, DOTS, ".", "none")
 BEST = Look(Ink.PLAIN, "=", "=", "dashed")
 BAND_EDGE = Look(Ink.GHOST, DOTS, "-", "dotted")
 LEVEL = Axis(Span(-1.0, 1.0), ticks={0.0: "-"})
-MOST_RINGED = 40
 
 
 def describe(scene: Scene, room: Room) -> Plot:
@@ -62,9 +73,8 @@ def describe(scene: Scene, room: Room) -> Plot:
         plot.remarks.append(Phrase(absence, Ink.STRONG))
     if len(names) == 2 and not section.is_curved:
         moved = scene.working if scene.working and scene.before else scene.answer
-        plot.arrows = vectors.arrows(section, room, moved, scene.before, to_scale)
-        if not run.family.is_plain:
-            plot.arrows = [a._replace(name="the update") if a.look == vectors.UPDATE else a for a in plot.arrows]
+        update = "rate×error×input" if run.family.is_plain else "the update"
+        plot.arrows = vectors.arrows(section, room, moved, scene.before, to_scale, update)
     return plot
 
 

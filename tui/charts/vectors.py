@@ -17,7 +17,9 @@ SHORTEST, USUAL, LONGEST = 0.18, 0.3, 0.6
 """As shares of the chart's height. An update is drawn large, to be seen."""
 
 
-def arrows(section: Section, room: Room, now: Linear, before: Linear | None, to_scale: bool) -> list[Arrow]:
+def arrows(
+    section: Section, room: Room, now: Linear, before: Linear | None, to_scale: bool, update_name: str
+) -> list[Arrow]:
     """They are at right angles to their lines on the screen, and all drawn at one scale.
 
     The work is done on the chart itself, as a box of height 1 and width `room.aspect`.
@@ -48,7 +50,7 @@ def arrows(section: Section, room: Room, now: Linear, before: Linear | None, to_
     found = [Arrow(f"{name}, the weights", NEW, tail, new, "w")] if vectors[0].any() else []
     if length * np.hypot(*(vectors[0] - vectors[1])) * room.rows < 0.5:
         return found  # no update, or one too small to see
-    update = Arrow("rate×error×input", UPDATE, old, new)
+    update = Arrow(update_name, UPDATE, old, new)
     return [Arrow("old w", OLD, tail, old), *found, update] if vectors[1].any() else [*found, update]
 
 

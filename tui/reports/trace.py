@@ -70,7 +70,7 @@ class Columns:
     def cells(self, row: Row) -> list[str]:
         run, cells = self._run, [str(row.epoch), str(row.point)]
         if self._has_inputs:
-            cells.append(f"({', '.join(map(short, run.problem.raw[row.index].tolist()))})")
+            cells.append(f"({', '.join(map(short, run.problem.raw[row.point_index].tolist()))})")
         if run.state.units > 1:
             cells.append(run.data.classes[row.learner])
         guess = "tie" if row.is_tie and self._for_people else row.guess

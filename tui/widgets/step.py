@@ -3,7 +3,7 @@
 from textual.geometry import Size
 
 from perceptron_tui.model.words import rounded
-from perceptron_tui.tui.charts.scatter import MOST_RINGED
+from perceptron_tui.tui.charts.description import MOST_RINGED
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports.wording import advice_words, bound_words, verdict_words
 from perceptron_tui.tui.state.scene import Scene
