@@ -52,7 +52,7 @@ TERMS = (
     ),
     Term(
         "bound",
-        "(R/margin)², the most updates that the classic rule can need from a zero start. "
+        "(R/margin)^2, the most updates that the classic rule can need from a zero start. "
         "R is the length of the longest point.",
         "bound |at most",
     ),

@@ -37,7 +37,7 @@ class Kernel:
     @property
     def formula(self) -> str:
         number = self.text.partition(":")[2]
-        return {"linear": "a·b", "poly": f"(1 + a·b)^{number}", "rbf": f"exp(-{number}×|a - b|²)"}[self.kind]
+        return {"linear": "a·b", "poly": f"(1 + a·b)^{number}", "rbf": f"exp(-{number}×|a - b|^2)"}[self.kind]
 
     def with_centres(self, rows: Floats, checked: bool = True) -> Floats:
         """[row, training point]"""

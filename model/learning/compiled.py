@@ -122,10 +122,8 @@ def _load_from_cache(code: RuleCode) -> None:
             _begun.discard(code)
             return
         if not ready(code) and not _jit().is_cached(code) and _jit().cache_folder():
-            command, nowhere = (
-                [sys.executable, "-P", "-c", _COMPILE],
-                subprocess.DEVNULL,
-            )  # -P: not a student's numpy.py
+            command = [sys.executable, "-P", "-c", _COMPILE]  # -P: a student's own numpy.py is not imported
+            nowhere = subprocess.DEVNULL
             with contextlib.suppress(OSError):
                 subprocess.run(
                     command, input=pickle.dumps(code), stdout=nowhere, stderr=nowhere, start_new_session=True

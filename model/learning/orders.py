@@ -14,10 +14,9 @@ if TYPE_CHECKING:
 ORDERS = {"given": Order(), "shuffle": Order(shuffled=True), "random-mistake": Order(mistakes_only=True)}
 
 
-def chance(key: int, epoch: int, place: int) -> int:
+def epoch_seed(key: int, epoch: int) -> int:
     """32 random bits that depend on nothing else, so that any epoch can be played again."""
-    bits = scramble(key ^ scramble(epoch))
-    return scramble((scramble(bits ^ place) + bits) & 0xFFFFFFFF)
+    return scramble(key ^ scramble(epoch))
 
 
 def scramble(bits: int) -> int:
@@ -27,18 +26,19 @@ def scramble(bits: int) -> int:
     return bits ^ bits >> 15
 
 
-def below(count: int, key: int, epoch: int, place: int) -> int:
+def below(count: int, seed: int, place: int) -> int:
     """A random whole number from 0 to `count` - 1."""
-    return chance(key, epoch, place) * count >> 32
+    bits = scramble((scramble(seed ^ place) + seed) & 0xFFFFFFFF)
+    return bits * count >> 32
 
 
 def shuffle(points: NDArray[np.int32], key: int, epoch: int, end: int) -> None:
     """Fisher and Yates's shuffle, as far as place `end`."""
-    count = len(points)
+    count, seed = len(points), epoch_seed(key, epoch)
     for place in range(count):
         points[place] = place
     for place in range(end):
-        other = place + below(count - place, key, epoch, place)
+        other = place + below(count - place, seed, place)
         points[place], points[other] = points[other], points[place]
 
 

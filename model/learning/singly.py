@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from perceptron_tui.model.learning import columns
 from perceptron_tui.model.learning.neuron import output
-from perceptron_tui.model.learning.orders import below, shuffled_point
+from perceptron_tui.model.learning.orders import below, epoch_seed, shuffled_point
 from perceptron_tui.model.learning.sums import largest_tie, with_near
 from perceptron_tui.model.learning.tuples import Context, Knobs, RuleCode, Stretch, Unit, Update
 
@@ -75,4 +75,4 @@ def random_mistake(code: RuleCode, context: Context, unit: Unit, knobs: Knobs, e
         found += code.is_mistake(unit.w, points.x[i], output(points.y[i] == unit.positive, knobs), knobs)
     if found == 0:
         return -1
-    return int(mistakes[below(found, context.sampler.key, epoch, place)])
+    return int(mistakes[below(found, epoch_seed(context.sampler.key, epoch), place)])

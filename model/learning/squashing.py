@@ -42,7 +42,7 @@ class Squash(NamedTuple):
 
 
 SQUASHES = {
-    "tanh": Squash(tanh, tanh_slope, lambda np, sums: np.tanh(sums), "(1 - {0}²)", 0.0),
+    "tanh": Squash(tanh, tanh_slope, lambda np, sums: np.tanh(sums), "(1 - {0}^2)", 0.0),
     "relu": Squash(relu, relu_slope, lambda np, sums: np.maximum(sums, 0), "", 0.0),
     "sigmoid": Squash(sigmoid, sigmoid_slope, lambda np, sums: (1 + np.tanh(sums / 2)) / 2, "{0}×(1 - {0})", 0.5),
 }

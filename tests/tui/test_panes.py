@@ -151,7 +151,7 @@ def test_each_rule_shows_its_own_arithmetic(rule, words):
 def test_the_verdict():
     assert "a line can split these points · from zero, in at most 51 updates" in App("and --textbook").text
     app = App("xor --seed 1")
-    assert "no line can split these points · try features products" in app.text
+    assert "no line can split them · try features products · or } for a network" in app.text
     assert len(places(app, r"\]")) >= 3
     assert "can split" in app.set(features="products").text.replace("no line can split", "")
 

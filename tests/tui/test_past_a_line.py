@@ -120,7 +120,7 @@ def test_the_network_stays_in_view_when_it_is_large(line):
 
 
 def by_hand(text):
-    return eval(re.sub(r"\(\d+ more\)", "", text).replace("×", "*").replace("²", "**2"))
+    return eval(re.sub(r"\(\d+ more\)", "", text).replace("×", "*").replace("^", "**"))
 
 
 @pytest.mark.parametrize(

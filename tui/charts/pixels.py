@@ -26,8 +26,10 @@ def describe(scene: Scene, room: Room) -> Gallery:
             first = label
 
     if scene.run.settings.hidden:
-        for index, row in list(enumerate(scene.run.fitted.layers[0]))[:MOST_UNITS]:
-            weights = _up_to_1(row[: side * side].reshape(side, side))
+        rows = scene.run.fitted.layers[0]
+        layer, chosen = scene.view.hidden_unit or (0, 0)
+        for index in range(chosen if layer == 0 else 0, len(rows))[:MOST_UNITS]:
+            weights = _up_to_1(rows[index, : side * side].reshape(side, side))
             images.append(Image(f"weights of {unit_name(scene.run, 0, index)}", weights, scene.sign_inks))
         signs = [Phrase("█ plus", scene.sign_inks[1]), Phrase("█ minus", scene.sign_inks[0])]
         return Gallery(f"{side}×{side} pixels", images, signs)

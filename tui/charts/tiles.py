@@ -44,7 +44,9 @@ def _tile_rows(side: int, count: int, width: int, height: int) -> int:
 
 
 def paint(tile: Raster, image: Image, screen: Screen, gap_below: bool = False) -> None:
-    """Where it can, it draws two pixels in a cell, one over the other; and then half a row can be left as a gap."""
+    """Where it can, it draws two pixels in a cell, one over the other; and then a gap takes only half a row."""
+    if gap_below and tile.height > 2 and (screen.ascii or not screen.shaded):
+        tile = tile.part(0, 0, tile.width, tile.height - 1)
     if not screen.shaded:
         values = _resized(image.values, tile.height, tile.width)
         places = np.rint((values + 1) * (len(TEXTURES) // 2)).astype(int)

@@ -30,7 +30,9 @@ class LessonMenu(Menu[str]):
         )
 
     def matches(self, text: str) -> list[Item[str]]:
-        entries = [entry for entry in paths.entries(text) if entry.name.endswith(".toml") or (text and entry.is_folder)]
+        if not text:
+            return super().matches(text)
+        entries = [entry for entry in paths.entries(text) if entry.name.endswith(".toml") or entry.is_folder]
         return super().matches(text) + [Item(entry.name, "", os.path.join(".", entry.path)) for entry in entries]
 
     def pick(self, item: Item[str]) -> None:
