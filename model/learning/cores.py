@@ -2,7 +2,9 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from threading import Event
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +16,8 @@ from perceptron_tui.model.learning.tuples import Points
 
 WORTH_A_THREAD = 3_000_000
 """Work, which takes about a millisecond."""
+LONGER_SLICES = 10
+"""No screen waits for these, only ctrl+c."""
 
 
 class Overflow(Exception):
@@ -24,8 +28,20 @@ def count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+@cache
+def _libraries() -> Any:
+    """Those loaded so far that have threads of their own."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
 def train(method: Method, points: Points, state: State, epochs: int) -> tuple[State, list[int]]:
     """For exactly so many epochs. Gives each one's updates too."""
+    if method.family.hidden:
+        # A batch's products are small, and passing the weights between cores costs more than it gains.
+        with _libraries().limit(limits=1, user_api="blas"):
+            return _train(method, points, state, epochs)
     if state.units == 1:
         return _train(method, points, state, epochs)
     work = epochs * len(points.y) * method.family.work_per_point * state.units
@@ -57,7 +73,7 @@ def _train(
     # A loss costs a pass of its own, and whether it ends up converged depends only on the last two.
     last = min(epochs, 2) if method.rule.loss else 0
     for how_many, keep in (epochs - last, Keep.NO_LOSS), (last, Keep.UPDATES):
-        for done in trainer.slices(state, Limits(how_many, until_converged=False), keep):
+        for done in trainer.slices(state, Limits(how_many, until_converged=False), keep, LONGER_SLICES):
             if not done.finite:
                 raise Overflow(done.state.epoch)
             if given_up and given_up.is_set():

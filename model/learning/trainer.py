@@ -92,11 +92,13 @@ class Trainer:
         self._trace_rows = FIRST_ROWS
         """It grows, since a trace is often read only at its start."""
 
-    def slices(self, state: State, limits: Limits, keep: Keep = Keep.UPDATES) -> Iterator[Slice]:
+    def slices(
+        self, state: State, limits: Limits, keep: Keep = Keep.UPDATES, times_as_long: int = 1
+    ) -> Iterator[Slice]:
         """Train a little at a time, so that the caller can look up in between. An overflow is the last slice."""
         epochs_left, updates_left = limits.epochs, limits.updates
         while epochs_left > 0 and updates_left > 0 and not (limits.until_converged and state.converged):
-            points = self.points_per_slice(state)
+            points = self.points_per_slice(state) * times_as_long
             epochs = min(epochs_left, points // max(self._count, 1) + 1, SLICE_EPOCHS)
             done = self.advance(state, Limits(epochs, updates_left, limits.until_converged, points), keep)
             yield done

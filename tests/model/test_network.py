@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.neural_network import MLPClassifier
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from perceptron_tui.model import InputError, Perceptron
 from perceptron_tui.model.learning import compiled
@@ -107,3 +108,12 @@ def test_checkpoints_are_thinned_and_every_epoch_is_still_there(monkeypatch):
         run = run.train(100)
     assert run.history.checkpoints.rows.nbytes < 6000
     assert essence(run.at(7777)) == essence(start.train(7777))
+
+
+def test_fitting_a_network_leaves_the_programs_threads_as_they_were():
+    model, x, y = Perceptron(2, hidden=3, seed=1), [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    model.fit(x, y)
+    with threadpool_limits(2, "blas"):
+        before = threadpool_info()
+        model.fit(x, y)
+        assert threadpool_info() == before
