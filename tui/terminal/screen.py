@@ -7,7 +7,7 @@ from rich.style import Style
 from textual import events
 from textual.binding import BindingsMap
 from textual.dom import DOMNode
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
@@ -24,6 +24,10 @@ class FrameScreen(Screen[Result], inherit_bindings=False):
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         event.refresh_styles = False  # its widgets were styled as they were mounted, a moment ago
+
+    def _screen_resized(self, size: Size) -> None:
+        """Each layout at a new size queues that size again, so two old ones would take turns for ever."""
+        super()._screen_resized(self.app.size)
 
     @property
     def wants_layout(self) -> bool:
