@@ -178,7 +178,7 @@ def test_idle_it_sends_nothing_and_never_wakes(keys, shown):
 
 
 def test_a_random_walk_through_the_pty():
-    rng = random.Random(1)
+    rng = random.Random(int(os.environ.get("WALK_SEED", 1)))
     keys = [
         *"tTsm <>uU[]grRn+-bdowcvxyC\tzpXLSE:?\r\x1b012.,fDhjklOHMiIaeQBNW{}(){}",
         "\x1b[<0;20;9M\x1b[<0;20;9m",
