@@ -76,7 +76,7 @@ class App:
         give_up = time.monotonic() + 120
         await let_the_event_arrive()
         self.app.wake()  # Pilot's clicks go straight to the screen
-        while not (self.app.at_rest.is_set() and condition()) and not self.has_quit:
+        while not (self.app.at_rest.is_set() and condition()) and not self.has_quit and not self.app._exception:
             assert time.monotonic() < give_up, self.text
             await asyncio.sleep(0.0005)
         if self.app._exception:

@@ -1,4 +1,4 @@
-"""A window that is dragged to a new size sends many sizes, faster than they can be laid out."""
+"""Windows that are tiny, or whose size changes faster than it can be laid out."""
 
 import asyncio
 
@@ -25,3 +25,11 @@ def test_old_sizes_that_are_still_queued_give_way_to_the_latest(keys):
 
     app.do(send_old_sizes())
     assert app.text == App(size=(100, 30)).press(keys).text
+
+
+@pytest.mark.parametrize("keys", [":", "d", "L"])
+@pytest.mark.parametrize("size", [(1, 1), (80, 2), (3, 24)])
+def test_paging_a_list_that_has_no_room(keys, size):
+    app = App().press(keys).resize(*size).press("<pageup><pagedown><pageup>")
+    assert app.dialog
+    assert "epoch 1" in app.resize(80, 24).press("<escape>t").top

@@ -27,6 +27,11 @@ class Item(Generic[Result]):
     value: Result
 
 
+def is_paging_unseen(options: OptionList, action: str) -> bool:
+    """Textual fails to turn the page of a list that has no room on the screen."""
+    return action.startswith("page") and not options.scrollable_content_region
+
+
 class Menu(Dialog[Result]):
     AUTO_FOCUS = "TextField"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -79,7 +84,8 @@ class Menu(Dialog[Result]):
         self._list.highlighted = highlighted if found else None
 
     def action_list(self, action: str) -> None:
-        getattr(self._list, f"action_{action}")()
+        if not is_paging_unseen(self._list, action):
+            getattr(self._list, f"action_{action}")()
 
     def action_pick(self) -> None:
         self._list.action_select()

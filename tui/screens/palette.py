@@ -6,10 +6,11 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
+from textual.command import CommandList, CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 from textual.widgets import Input, LoadingIndicator
 
+from perceptron_tui.tui.screens.menu import is_paging_unseen
 from perceptron_tui.tui.terminal.app import TerminalApp
 from perceptron_tui.tui.terminal.screen import FrameScreen
 from perceptron_tui.tui.themes import theme_for
@@ -63,3 +64,7 @@ class Palette(CommandPalette, FrameScreen[None]):
         """Nothing blinks or spins, so that nothing is sent while it waits."""
         self.query_one(Input).cursor_blink = False
         self.call_later(setattr, self.query_one(LoadingIndicator), "auto_refresh", None)
+
+    def _action_command_list(self, action: str) -> None:
+        if not is_paging_unseen(self.query_one(CommandList), action):
+            super()._action_command_list(action)
