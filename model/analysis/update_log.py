@@ -69,8 +69,9 @@ def tally(run: Run, earlier: Tally | None = None) -> Tally | None:
         MOST_COUNTED_UNDER_LOSS if run.rule.loss else MOST_COUNTED
     ):
         return None
+    tracer = Tracer(run)
     for done in replay(run.problem, run.method, run.history, state, run.state.position, Keep.TRACE):
-        counts += Tracer(run).mistakes_in(done)
+        counts += tracer.mistakes_in(done)
     return Tally(run, counts)
 
 

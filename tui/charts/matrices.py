@@ -3,7 +3,7 @@
 from perceptron_tui.model.words import rounded
 from perceptron_tui.tui.charts.picture import Picture
 from perceptron_tui.tui.colours import Ink
-from perceptron_tui.tui.reports.wording import aligned, confusion_lines
+from perceptron_tui.tui.reports.wording import aligned, confusion_lines, weight_names
 from perceptron_tui.tui.state.scene import Scene
 from perceptron_tui.tui.text import Line, Phrase, hint
 
@@ -26,7 +26,7 @@ def gram(scene: Scene, first: int) -> Picture:
     """The kernel of each pair of training points."""
     problem, shown = scene.run.problem, slice(first, first + MOST_SHOWN)
     assert problem.pipeline.kernel
-    names = [f"#{problem.number(index)}" for index in range(len(problem.y))[shown]]
+    names = weight_names(scene.run, 0)[shown]
     rows = [[name, *map(rounded, row)] for name, row in zip(names, problem.x[shown, shown].tolist(), strict=True)]
     legend = [Phrase(f"K(a, b) = {problem.pipeline.kernel.formula}"), hint("E exports", "E", Ink.FAINT)]
     return Picture(_lines(aligned([["", *names], *rows])), [Phrase("Gram matrix", Ink.FAINT)], legend)

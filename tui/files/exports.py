@@ -20,6 +20,7 @@ from perceptron_tui.tui.reports import training
 from perceptron_tui.tui.reports.spreadsheet import cell, csv_line
 from perceptron_tui.tui.reports.trace import ENDINGS, FORMATS, exact
 from perceptron_tui.tui.reports.weights import weight_table
+from perceptron_tui.tui.reports.wording import weight_names
 
 MOST_GRAM_ROWS = 1000
 SWITCHES = {"bias": "--no-bias", "balance": "--balance"}
@@ -48,7 +49,7 @@ def gram_csv(run: Run) -> str:
     """With the bias's 1 left out."""
     if len(run.problem.y) > MOST_GRAM_ROWS:
         raise InputError(f"the Gram matrix is exported for at most {MOST_GRAM_ROWS:,} points")
-    names = [f"#{run.problem.number(index)}" for index in range(len(run.problem.y))]
+    names = weight_names(run, 0)
     rows = zip(names, on_paper(run.problem.x, abs(run.problem.x)).tolist(), strict=True)
     return _csv(["point", *names], ([name, *map(exact, row)] for name, row in rows))
 

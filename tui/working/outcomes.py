@@ -6,6 +6,7 @@ from perceptron_tui.model.learning.families import Dual
 from perceptron_tui.model.learning.neuron import fires
 from perceptron_tui.model.learning.plain import plain
 from perceptron_tui.model.learning.rules import rival_of
+from perceptron_tui.model.learning.sums import ROUNDING_RESIDUE
 from perceptron_tui.model.words import rounded
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.scene import Scene
@@ -29,7 +30,7 @@ def _rival(scene: Scene, case: Case) -> tuple[np.ndarray, int]:
     sums = scene.run.family.sums(case.point[None], case.all_weights)[0]
     if case.label is None:
         return sums, int(sums.argmax())
-    sums = np.where(abs(sums - sums[case.label]) <= 1e-11 * abs(sums).max(), sums[case.label], sums)
+    sums = np.where(abs(sums - sums[case.label]) <= ROUNDING_RESIDUE * abs(sums).max(), sums[case.label], sums)
     return sums, plain(rival_of)(sums, case.label, scene.run.method.knobs)
 
 
