@@ -110,6 +110,10 @@ class Settings:
     def rule_entry(self) -> Rule:
         return RULES[self.rule]
 
+    @property
+    def has_penalty(self) -> bool:
+        return self.l1 > 0 or self.l2 > 0
+
     def with_seed(self, seed: int) -> "Settings":
         """Quicker than `replace`, which checks every setting again."""
         other = object.__new__(Settings)

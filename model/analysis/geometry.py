@@ -62,9 +62,8 @@ class Span:
         digits = max(math.floor(math.log10(reach)) - math.floor(math.log10(step)) + 1, 1)
         if 1 <= reach < 1e6:
             digits = max(digits, 6)  # 20000 reads better than 2e4
-        return {
-            i * step: f"{i * step:.{digits}g}".replace("e+0", "e").replace("e+", "e") for i in range(first, last + 1)
-        }
+        places = [number * step for number in range(first, last + 1)]
+        return {place: f"{place:.{digits}g}".replace("e+0", "e").replace("e+", "e") for place in places}
 
     def spaced(self, count: int) -> Floats:
         return np.linspace(self.low, self.high, count)
@@ -179,8 +178,8 @@ def dotted(curve: Callable[[Floats], Floats], across: Span, up: Span, columns: i
     ys = curve(xs)
     seen = (up.low <= ys) & (ys <= up.high)
     xs, ys = xs[seen], ys[seen]
-    steps = np.hypot(
-        np.diff(xs, prepend=xs[:1]) * columns / across.width, np.diff(ys, prepend=ys[:1]) * rows / up.width
-    )
+    steps_across = np.diff(xs, prepend=xs[:1]) * columns / across.width
+    steps_up = np.diff(ys, prepend=ys[:1]) * rows / up.width
+    steps = np.hypot(steps_across, steps_up)
     chosen = np.unique(np.cumsum(steps) // 4, return_index=True)[1]
     return xs[chosen], ys[chosen]

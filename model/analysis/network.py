@@ -40,8 +40,10 @@ def walk(fitted: Fitted, x: Floats, label: int | None) -> Pass:
         x = squash.on_arrays(np, sums[-1])
     if label is None:
         return Pass(inputs, sums, [])
-    errors = [np.array([label - sigmoid(sums[-1][0])] * len(sums[-1]))]
-    if len(sums[-1]) > 1:
+    errors = [np.empty(len(sums[-1]))]
+    if len(sums[-1]) == 1:
+        errors[0][0] = label - sigmoid(sums[-1][0])
+    else:
         plain(softmax)(sums[-1], label, errors[0], fitted.knobs)
     for layer, outputs in zip(layers[:0:-1], inputs[:0:-1], strict=True):
         errors.insert(0, np.array([squash.slope(output) for output in outputs]) * (errors[0] @ layer[:, :-1]))
@@ -51,9 +53,11 @@ def walk(fitted: Fitted, x: Floats, label: int | None) -> Pass:
 def dead_units(run: Run) -> list[Place]:
     """Those that give the same output for every point, and have no slope there to learn by."""
     dead, squash, x = [], SQUASHES[run.settings.units], run.problem.x
+    if not len(x):
+        return []
     if len(x) > SAMPLE:  # a unit that is alive in a sample is alive, and that is the usual case
         x = x[:: len(x) // SAMPLE]
-    for number, layer in enumerate(run.fitted.layers[:-1] if len(x) else []):
+    for number, layer in enumerate(run.fitted.layers[:-1]):
         x = Hidden((layer,), run.settings.units).outputs(x)
         for unit, (low, high) in enumerate(zip(x.min(axis=0).tolist(), x.max(axis=0).tolist(), strict=True)):
             if high - low < 1e-3 and max(squash.slope(low), squash.slope(high)) < 1e-3:

@@ -164,9 +164,9 @@ class _Points:
             sums += w[-1]
             sums *= self.signs
             least = float(sums.min())
-            splits = splits or (
-                least > 0 and least > 1e-14 * (np.abs(column_range(self.x)).max(0) @ abs(w[:-1]) + abs(w[-1]))
-            )
+            if least > 0 and not splits:
+                largest_sum = np.abs(column_range(self.x)).max(0) @ abs(w[:-1]) + abs(w[-1])
+                splits = least > 1e-14 * largest_sum
             if splits and rescale:
                 break
             if splits and least > 1 - 1e-7:

@@ -62,25 +62,29 @@ def trace(run: Run, epochs: int = 1000, updates: int = NO_LIMIT, every_point: bo
     return Tracer(run, every_point).ahead(Limits(epochs, updates))
 
 
+def keep_for_updates(run: Run) -> Keep:
+    """A rule with a loss counts every point as an update."""
+    return Keep.EVERY_POINT if run.rule.loss else Keep.TRACE
+
+
 class Tracer:
     """Turns the driver's trace into rows, and counts each point's mistakes on the way."""
 
     def __init__(self, run: Run, every_point: bool = False) -> None:
         self._run, self.state = run, run.state
         self._every_point = every_point
-        self.keep = Keep.EVERY_POINT if every_point or run.rule.loss else Keep.TRACE
         self.mistakes: Indices = np.zeros(len(run.problem.y), np.intp)
         self._largest: Floats | float = 0.0
 
     def ahead(self, limits: Limits) -> Iterator[Row]:
-        if self._run.settings.l1 or self._run.settings.l2:  # then every point moves the weights
-            self.keep = Keep.EVERY_POINT
-        return self.rows(self._slices(limits))
+        """Under a penalty every point moves the weights, and so gets a row."""
+        every_point = self._every_point or self._run.settings.has_penalty
+        return self.rows(self._slices(limits, Keep.EVERY_POINT if every_point else keep_for_updates(self._run)))
 
-    def _slices(self, limits: Limits) -> Iterator[Slice]:
+    def _slices(self, limits: Limits, keep: Keep) -> Iterator[Slice]:
         run, quiet_points = self._run, 0
         trainer = Trainer(run.method, run.problem.points)
-        for done in trainer.slices(self.state, limits, self.keep):
+        for done in trainer.slices(self.state, limits, keep):
             if not done.finite:
                 raise InputError(overflow_reason(run.settings, done.state.epoch))
             yield done
@@ -122,9 +126,8 @@ class Tracer:
         values = on_paper(values, np.maximum(self._largest, run.settings.rate * run.problem.typical_input))
         sums = self._sums(traced, done.start)
         sums = on_paper(sums, np.maximum(abs(sums), abs(sums).mean()))
-        for whole, error, row_sums, row_values in zip(
-            traced.wholes.tolist(), traced.errors.tolist(), sums.tolist(), values.tolist(), strict=True
-        ):
+        columns = traced.wholes.tolist(), traced.errors.tolist(), sums.tolist(), values.tolist()
+        for whole, error, row_sums, row_values in zip(*columns, strict=True):
             epoch, place, learner, index = whole
             guess, target, is_tie = self._judged(row_sums, learner, int(run.problem.y[index]))
             is_mistake = guess != target if run.rule.loss else error != 0
@@ -137,7 +140,7 @@ class Tracer:
     def _sums(self, traced: Traced, start: State) -> Floats:
         """The driver keeps one sum. The others come from the weights of the row before."""
         family, x = self._run.family, self._run.problem.x
-        if family.sizes[-1] == 1:
+        if not family.sums_each_class:
             return traced.totals[:, None]
         before = np.vstack([start.weights, traced.weights[:-1]])
         pairs = zip(traced.wholes[:, -1], before, strict=True)
@@ -152,13 +155,23 @@ class Tracer:
             return classes[label if rival < 0 else rival], classes[label], is_tie
         sides, positive = run.problem.sides(learner), label == run.problem.positive(learner)
         is_tie = sums[0] == 0 and knobs.tie_is_mistake
-        return sides[not positive if is_tie else fires(sums[0], knobs)], sides[positive], is_tie
+        guess = not positive if is_tie else fires(sums[0], knobs)
+        return sides[guess], sides[positive], is_tie
 
 
 def start_values(run: Run) -> tuple[float, ...]:
     """As `Row.values`, for the first learner as it stands."""
     values = _values(run, run.state.weights[:1])
     return tuple(on_paper(values, abs(values))[0].tolist())
+
+
+def bias_places(run: Run) -> list[int]:
+    """Where the biases are in `Row.values`."""
+    family = run.family
+    if isinstance(family, Dual):
+        return [family.inputs]
+    places = np.arange(float(family.size))[None]
+    return [int(place) for layer in family.layers(places) for place in layer[:, -1]]
 
 
 def _values(run: Run, weights: Floats) -> Floats:

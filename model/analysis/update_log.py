@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_tui.model.analysis.trace import Row, Tracer
+from perceptron_tui.model.analysis.trace import Row, Tracer, keep_for_updates
 from perceptron_tui.model.arrays import Indices
 from perceptron_tui.model.learning.counts import TOGETHER, Counts
 from perceptron_tui.model.learning.trainer import Keep
@@ -21,8 +21,8 @@ MOST_COUNTED, MOST_COUNTED_UNDER_LOSS = 2_000_000, 20_000
 
 def between(run: Run, epoch: int, end: Position) -> Iterator[Row]:
     """The rows from the start of an epoch."""
-    tracer = Tracer(run)
-    return tracer.rows(replay(run.problem, run.method, run.history, run.at(epoch).state, end, tracer.keep))
+    slices = replay(run.problem, run.method, run.history, run.at(epoch).state, end, keep_for_updates(run))
+    return Tracer(run).rows(slices)
 
 
 class UpdateLog:
@@ -65,9 +65,8 @@ def tally(run: Run, earlier: Tally | None = None) -> Tally | None:
     state, counts = run.at(0).state, np.zeros(len(run.problem.y), np.intp)
     if earlier and _leads_to(earlier.run, run):
         state, counts = earlier.run.state, earlier.counts.copy()
-    if (run.epoch - state.epoch) * len(counts) * state.units > (
-        MOST_COUNTED_UNDER_LOSS if run.rule.loss else MOST_COUNTED
-    ):
+    most = MOST_COUNTED_UNDER_LOSS if run.rule.loss else MOST_COUNTED
+    if (run.epoch - state.epoch) * len(counts) * state.units > most:
         return None
     tracer = Tracer(run)
     for done in replay(run.problem, run.method, run.history, state, run.state.position, Keep.TRACE):
@@ -76,9 +75,6 @@ def tally(run: Run, earlier: Tally | None = None) -> Tally | None:
 
 
 def _leads_to(earlier: Run, run: Run) -> bool:
-    same = (
-        earlier.problem is run.problem
-        and earlier.settings is run.settings
-        and earlier.history.rates == run.history.rates
-    )
-    return same and earlier.state.position <= run.state.position
+    if earlier.problem is not run.problem or earlier.settings is not run.settings:
+        return False
+    return earlier.history.rates == run.history.rates and earlier.state.position <= run.state.position

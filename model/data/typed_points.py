@@ -14,12 +14,13 @@ from perceptron_tui.model.written import DASHES, all_written, written
 NAME = "typed points"
 EXAMPLE = "(3,3):+1 (1,1):-1"
 POINT = re.compile(r"[\s,;]*[(\[]([^()\[\]]*)[)\]]\s*(?::|=|->|→)\s*([^\s,;()\[\]]+)")
+BRACKETED = re.compile(r"\s*[(\[]\s*[-+−.0-9][^/]*(?:/[0-9.][^/]*)*$")
+FILE_ENDING = re.compile(r"\.[a-z]+$")
 
 
 def is_typed(text: str) -> bool:
-    return re.match(r"\s*[(\[]\s*[-+−.0-9][^/]*(?:/[0-9.][^/]*)*$", text) is not None and not re.search(
-        r"\.[a-z]+$", text
-    )
+    """It opens with a bracket and a number, has slashes only in fractions, and does not end as a file's name does."""
+    return bool(BRACKETED.match(text)) and not FILE_ENDING.search(text)
 
 
 def typed_points(text: str) -> Dataset:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_tui.model.analysis.trace import Row, Tracer, start_values
+from perceptron_tui.model.analysis.trace import Row, Tracer, bias_places, start_values
 from perceptron_tui.model.homework import slips
 from perceptron_tui.model.homework.answer_sheet import Rows
 from perceptron_tui.model.homework.tables import Answer, Table, Values
@@ -44,17 +44,10 @@ class Marker:
             Table(_without_repeats(Tracer(run).ahead(limits))),
         ]
         self._start = start_values(run)
+        self._bias_places = bias_places(run)
         self._can_follow = run.family.is_plain and run.state.units == 1
         self._slips = slips.Slips(run, limits)
         self._next_update = lru_cache(maxsize=4096)(self._update_after)
-
-    @property
-    def _bias_places(self) -> list[int]:
-        family = self._run.family
-        if self._run.settings.kernel:
-            return [len(self._start) - 1]
-        layers = zip(family.layer_starts, family.layer_starts[1:], family.sizes, strict=False)
-        return [place for start, end, inputs in layers for place in range(start + inputs, end, inputs + 1)]
 
     def mark(self, rows: Rows) -> Mark:
         answer = Answer.of(rows, len(self._start), self._bias_places)
@@ -67,9 +60,8 @@ class Marker:
         if not wrong:
             return Mark(rows=len(answer))
         given = answer.values[wrong[0] - 1] if wrong[0] <= len(answer) else None
-        return Mark(
-            wrong[0], self._slips.explain(answer, wrong[0]), wrong, len(answer), given, expected, self._can_follow
-        )
+        slip = self._slips.explain(answer, wrong[0])
+        return Mark(wrong[0], slip, wrong, len(answer), given, expected, self._can_follow)
 
     def _wrong_rows(self, answer: Answer) -> tuple[tuple[int, ...], Row | None]:
         """And what the first of them should have been."""

@@ -78,9 +78,8 @@ class Slips:
     def _subtracting(self) -> Table:
         run = self._run
         trainer = Trainer(run.method.at_rate(-run.settings.rate), run.problem.points)
-        return Table(
-            Tracer(run).rows(done for done in trainer.slices(run.state, self._limits, Keep.TRACE) if done.finite)
-        )
+        slices = trainer.slices(run.state, self._limits, Keep.TRACE)
+        return Table(Tracer(run).rows(done for done in slices if done.finite))
 
     def _starting_at(self, first: int) -> Table:
         problem = self._run.problem

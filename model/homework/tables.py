@@ -42,8 +42,9 @@ class Answer:
         """Biases that are left out are 0."""
         whole = [row.copy() for row in rows]
         for row in whole:
-            for place in bias_places if len(row) < width else ():
-                row.insert(place, Written(0.0))
+            if len(row) < width:
+                for place in bias_places:
+                    row.insert(place, Written(0.0))
         limits = tolerances([number for row in whole for number in row])
         values = [tuple(number.value for number in row) for row in whole]
         return cls(values, [tuple(limits[start : start + width]) for start in range(0, len(limits), width)])
@@ -58,7 +59,8 @@ class Answer:
         return Answer([tuple(-value for value in row) for row in self.values], self.tolerances)
 
     def with_first_column_last(self) -> "Answer":
-        return Answer(*([(*row[1:], row[0]) for row in rows] for rows in (self.values, self.tolerances)))
+        values = [(*row[1:], row[0]) for row in self.values]
+        return Answer(values, [(*row[1:], row[0]) for row in self.tolerances])
 
     def fits(self, place: int, truth: Values) -> bool:
         if place >= len(self):

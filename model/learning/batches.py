@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from perceptron_tui.model.learning import columns
 from perceptron_tui.model.learning.answers import copy
 from perceptron_tui.model.learning.neuron import output
-from perceptron_tui.model.learning.sums import ROUNDING_RESIDUE, with_near
+from perceptron_tui.model.learning.sums import ROUNDING_RESIDUE, squared_length, with_near
 from perceptron_tui.model.learning.tuples import Chunk, Context, Knobs, RuleCode, Stretch, Unit
 
 if TYPE_CHECKING:
@@ -26,9 +26,8 @@ def take_batches(code: RuleCode, context: Context, unit: Unit, stretch: Stretch,
         end = min(first + size, count)
         if end <= stretch.end:
             steps_before = unit.tally[columns.STEPS] + end - 1 - stretch.first
-            updates += learn_batch(
-                code, context, unit, Stretch(stretch.epoch, first, end), knobs, steps_before, last_step
-            )
+            batch = Stretch(stretch.epoch, first, end)
+            updates += learn_batch(code, context, unit, batch, knobs, steps_before, last_step)
         else:
             find_errors(code, context, unit, chunk_of(context, stretch.end - 1, stretch.end, knobs), unit.w, last_step)
     return stretch.end, updates
@@ -45,7 +44,7 @@ def learn_batch(
         chunk = chunk_of(context, first, min(first + most, batch.end), knobs)
         mistakes = find_errors(code, context, unit, chunk, before, last_step)
         code.backward(code, context, chunk, before)
-        if first == batch.first and (context.variant.l1 > 0 or context.variant.l2 > 0):
+        if first == batch.first and has_penalty(context):
             shrink(code, context, unit, batch.end - batch.first, steps_before)
         if mistakes:
             code.update(context, chunk, unit.w, knobs.rate)
@@ -98,6 +97,10 @@ def error_for(code: RuleCode, context: Context, total: float, positive: bool) ->
     return code.learn(bias_alone, bias_alone[:0], output(positive, knobs), still)[1]
 
 
+def has_penalty(context: Context) -> bool:
+    return context.variant.l1 > 0 or context.variant.l2 > 0
+
+
 def shrink(code: RuleCode, context: Context, unit: Unit, points: int, steps_before: float) -> None:
     """For each point a weight loses rate * l2 * w, and moves rate * l1 toward 0. No bias does."""
     variant, rate = context.variant, context.knobs.rate * points
@@ -115,11 +118,9 @@ def shrink(code: RuleCode, context: Context, unit: Unit, points: int, steps_befo
 
 
 def widest_tie(context: Context, w: Floats) -> float:
-    """More than any sum that is zero on paper, now or after an update on every point."""
-    knobs, heaviest, squared = context.knobs, 0.0, 0.0
+    """As `sums.largest_tie`, where updates are weighted, or made on stale weights, and so can add up further."""
+    knobs, heaviest = context.knobs, 0.0
     for k in range(len(context.variant.class_weights)):
         heaviest = max(heaviest, context.variant.class_weights[k])
-    for j in range(len(w)):
-        squared += w[j] * w[j]
     growth = 2 * knobs.rate * heaviest * sqrt(len(context.points.y) * knobs.mass)
-    return 4 * ROUNDING_RESIDUE * ((sqrt(squared) + growth) * sqrt(knobs.mass) + knobs.rate * knobs.mass)
+    return 4 * ROUNDING_RESIDUE * ((sqrt(squared_length(w)) + growth) * sqrt(knobs.mass) + knobs.rate * knobs.mass)

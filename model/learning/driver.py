@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from perceptron_tui.model.learning import columns
 from perceptron_tui.model.learning.answers import copy
+from perceptron_tui.model.learning.batches import has_penalty
 from perceptron_tui.model.learning.orders import prepare_shuffle
 from perceptron_tui.model.learning.tuples import (
     Bounds,
@@ -89,10 +90,6 @@ def write_trace(row: Floats, stretch: Stretch, learner: int, last_step: Floats, 
     row[columns.LEARNER] = learner
     copy(last_step, row[columns.FIRST_OF_STEP :])
     copy(w, row[columns.FIRST_WEIGHT :])
-
-
-def has_penalty(context: Context) -> bool:
-    return context.variant.l1 > 0 or context.variant.l2 > 0
 
 
 def cannot_update(code: RuleCode, context: Context, unit: Unit) -> bool:

@@ -64,6 +64,11 @@ class Family:
         """Of one learner's inputs, hidden layers and outputs."""
         return self.inputs, *self.hidden, self.outputs // self.learners
 
+    @property
+    def sums_each_class(self) -> bool:
+        """Does one learner give a point a sum for each class, and not just one?"""
+        return self.sizes[-1] > 1
+
     @cached_property
     def layer_starts(self) -> list[int]:
         """Where each layer's weights begin, and last where they end."""
@@ -119,9 +124,16 @@ class Family:
         variant = Variant(self.batch, self.l1, self.l2, self.class_weights(labels), *places)
 
         widest = max(*sizes[1:], self.outputs) + 1
-        lengths = CHUNK * widest, CHUNK * sum(sizes[1:]), CHUNK * input_starts[-1] * bool(self.hidden)
-        arrays = map(np.empty, (*lengths, max(CHUNK * widest, self.size), self.size, 1))
-        return variant, Scratch(np.empty(CHUNK, np.intp), *arrays)
+        scratch = Scratch(
+            indices=np.empty(CHUNK, np.intp),
+            sums=np.empty(CHUNK * widest),
+            errors=np.empty(CHUNK * sum(sizes[1:])),
+            inputs=np.empty(CHUNK * input_starts[-1] if self.hidden else 0),
+            product=np.empty(max(CHUNK * widest, self.size)),
+            before=np.empty(self.size),
+            bias_alone=np.empty(1),
+        )
+        return variant, scratch
 
     # For looking
 
@@ -190,7 +202,8 @@ class Dual(Family):
     def sums(self, x: Floats, weights: Floats) -> Floats:
         """With ties as `dual.paper_dual_sum` finds them."""
         sums, sizes = super().sums(x, weights), abs(self.layers(weights)[0][:, :-1]).T
-        close = np.flatnonzero((abs(sums) <= 1e-6 * abs(sums).max(initial=0) + 1e-9 * sizes.sum(axis=0)).any(axis=1))
+        near = 1e-6 * abs(sums).max(initial=0) + 1e-9 * sizes.sum(axis=0)
+        close = np.flatnonzero((abs(sums) <= near).any(axis=1))
         for rows in np.array_split(close, len(close) * self.inputs // CELLS_AT_ONCE + 1):
             terms = abs(x[rows]) @ sizes + sizes.sum(axis=0) * (weights[:, -1] != 0)
             sums[rows] = np.where(abs(sums[rows]) > ROUNDING_RESIDUE * terms, sums[rows], 0.0)
@@ -221,7 +234,25 @@ class Layered(Family):
 
 @cache
 def _code(rule: Rule, family: Functions, squash: str) -> RuleCode:
-    answer = rule.answer
-    of_rule = rule.learn, rule.together or rules.argmax, rule.is_mistake, rule.loss or rules.no_loss, rule.has_converged
-    of_answer = answer.begin, answer.remember, answer.reconsider, answer.write, answer.keeps_mean
-    return RuleCode._make((*of_rule, rule.loss is not None, *of_answer, *family, *SQUASHES[squash][:2]))
+    take, measure, record, forward, backward, update = family
+    return RuleCode(
+        learn=rule.learn,
+        together=rule.together or rules.argmax,
+        is_mistake=rule.is_mistake,
+        loss=rule.loss or rules.no_loss,
+        has_converged=rule.has_converged,
+        has_loss=rule.loss is not None,
+        begin=rule.answer.begin,
+        remember=rule.answer.remember,
+        reconsider=rule.answer.reconsider,
+        write_answer=rule.answer.write,
+        keeps_mean=rule.answer.keeps_mean,
+        take=take,
+        measure=measure,
+        record=record,
+        forward=forward,
+        backward=backward,
+        update=update,
+        squash=SQUASHES[squash].function,
+        slope=SQUASHES[squash].slope,
+    )

@@ -42,13 +42,18 @@ def paper_sum(w: Floats, x: Floats, knobs: Knobs, level: float) -> float:
     return total if abs(total) > ROUNDING_RESIDUE * size else 0.0
 
 
+def squared_length(w: Floats) -> float:
+    total = 0.0
+    for j in range(len(w)):
+        total += w[j] * w[j]
+    return total
+
+
 def largest_tie(w: Floats, points: int, knobs: Knobs) -> float:
     """More than `paper_sum` can call zero for any point, now or after one mistake on each point."""
     change = knobs.rate * (1 - knobs.negative_target)
     # An update on a mistake adds at most change²·|x|² + 2·change·margin to |w|².
-    squared = change * change * knobs.mass + 2 * change * knobs.margin * points
-    for j in range(len(w)):
-        squared += w[j] * w[j]
+    squared = squared_length(w) + change * change * knobs.mass + 2 * change * knobs.margin * points
     return 2 * ROUNDING_RESIDUE * (sqrt(squared * knobs.mass) + knobs.rate * knobs.mass)
 
 

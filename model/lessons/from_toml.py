@@ -26,9 +26,11 @@ Table = dict[str, Any]
 def built_in() -> dict[str, Lesson]:
     """In their order, by the names under which they are remembered as finished."""
     files = sorted((file.name, file) for file in resources.files(__package__).iterdir() if file.name.endswith(".toml"))
-    return {
-        name.removesuffix(".toml").partition("-")[2]: read_lesson(file.read_text("utf-8"), name) for name, file in files
-    }
+    lessons = {}
+    for name, file in files:
+        without_number = name.removesuffix(".toml").partition("-")[2]
+        lessons[without_number] = read_lesson(file.read_text("utf-8"), name)
+    return lessons
 
 
 def read_lesson(text: str, name: str) -> Lesson:
@@ -58,9 +60,8 @@ def read_lesson(text: str, name: str) -> Lesson:
         if not parts:
             raise InputError("it needs at least one [[parts]]")
         ending = _text(table, "ending", "That is the end of this lesson.")
-        return Lesson(
-            _text(table, "title"), _value(table, "data", str), {"seed": 0} | given, choices, tuple(parts), ending
-        )
+        title = _text(table, "title")
+        return Lesson(title, _value(table, "data", str), {"seed": 0} | given, choices, tuple(parts), ending)
 
 
 @contextmanager
@@ -92,10 +93,9 @@ def _part(table: Any) -> Part:
         _check_keys(free, settings.OPTIONS)
     with _at("show"):
         _check_keys(show, SHOWN)
-    asks = table.keys() & {"question", "answer", "choices", "hint", "within"}
-    return Part(
-        _text(table, "text", "" if asks else None), _question(table) if asks else None, goal, changes, free, show
-    )
+    if table.keys() & {"question", "answer", "choices", "hint", "within"}:
+        return Part(_text(table, "text", ""), _question(table), goal, changes, free, show)
+    return Part(_text(table, "text"), None, goal, changes, free, show)
 
 
 def _question(table: Table) -> Question:
@@ -122,9 +122,8 @@ def _settings(table: Table) -> Table:
     given = _value(table, "settings", dict, {})
     _check_keys(given, settings.OPTIONS)
     for name, value in given.items():
-        if not isinstance(value, str | int | float | list) or (
-            name == "features" and not isinstance(value, str | list)
-        ):
+        kinds = (str, list) if name == "features" else (str, list, int, float)
+        if not isinstance(value, kinds):
             raise InputError(f"{name} cannot be {value!r}")
     return {name: settings.read(name, value) for name, value in given.items()}
 

@@ -86,10 +86,9 @@ class Part:
         return ""
 
     def _wanted(self, start: Run, run: Run) -> Settings:
+        chosen = {name: getattr(run.settings, name) for name in self.free}
         try:
-            return settings_after(
-                start.settings, {**self.settings, **{name: getattr(run.settings, name) for name in self.free}}
-            )
+            return settings_after(start.settings, {**self.settings, **chosen})
         except InputError:  # what was left free does not go with the rest
             return start.settings
 

@@ -45,9 +45,8 @@ class Fitted:
     def unit(self, layer: int, index: int) -> Linear:
         below = Hidden(tuple(self.layers[:layer]), self.family.squash)
         length = self.family.length(self.weights, index)
-        return Linear(
-            self.layers[layer][index], self.own_layers[layer][index], bool(self.knobs.bias_input), below, length
-        )
+        has_bias = bool(self.knobs.bias_input)
+        return Linear(self.layers[layer][index], self.own_layers[layer][index], has_bias, below, length)
 
     @property
     def input_weights(self) -> Floats | None:

@@ -47,7 +47,7 @@ class Run:
     @classmethod
     def start(cls, setup: Setup | Problem, settings: Settings) -> "Run":
         problem = setup if isinstance(setup, Problem) else Problem.of(setup, settings)
-        family = start.method_of(settings, problem.x, len(problem.data.classes), problem.mass).family
+        family = start.checked_family(settings, problem.x, len(problem.data.classes))
         state = start.start_state(settings, problem.pipeline, problem.x, family)
         return cls(problem, settings, state, History.begin(state, family.counts_shape))
 
@@ -170,9 +170,8 @@ class Run:
     def slices(self, limits: Limits) -> Iterator["Run"]:
         """The runs on the way to the first of the limits. There is at least one, and the last is the result."""
         run, trainer = self, self._trainer()
-        for done in trainer.slices(
-            self.state, limits._replace(epochs=min(limits.epochs, self.room)), keep=Keep.HISTORY
-        ):
+        within_room = limits._replace(epochs=min(limits.epochs, self.room))
+        for done in trainer.slices(self.state, within_room, Keep.HISTORY):
             run = run._after(done, trainer)
             yield run
         if limits.epochs > self.room and not run.room and not (limits.until_converged and run.converged):

@@ -53,14 +53,18 @@ def _shared(kind: type[Family], *fields: Any) -> Family:
     return kind(*fields)
 
 
-def method_of(settings: Settings, x: Floats, classes: int, mass: float) -> Method:
-    """For these points, in training units."""
+def checked_family(settings: Settings, x: Floats, classes: int) -> Family:
+    """For these points, in training units, unless they are past its limits."""
     _check_rescans(settings, len(x))
     family = family_of(settings, x.shape[1], classes)
     if settings.hidden and family.size > MAX_WEIGHTS:
-        raise InputError(
-            f"hidden {settings.text('hidden')} makes {family.size:,} weights, over the limit of {MAX_WEIGHTS:,}"
-        )
+        layers = settings.text("hidden")
+        raise InputError(f"hidden {layers} makes {family.size:,} weights, over the limit of {MAX_WEIGHTS:,}")
+    return family
+
+
+def method_of(settings: Settings, x: Floats, classes: int, mass: float) -> Method:
+    family = checked_family(settings, x, classes)
     key = streams.key(settings.seed, streams.Stream.ORDER) >> 32
     return Method(settings.rule_entry, family, ORDERS[settings.order], key, knobs_of(settings, mass))
 
@@ -74,7 +78,8 @@ def start_state(settings: Settings, pipeline: Pipeline, x: Floats, family: Famil
         if pipeline.spread is not None and len(x):
             # A constant column never gets an update, so a random weight on it would stay for good.
             for column in np.flatnonzero(pipeline.spread == 1):
-                layers[0][:, column] *= x[:, column].any()
+                if not x[:, column].any():
+                    layers[0][:, column] = 0
     elif isinstance(settings.init, tuple):
         _fill_as_typed(layers, settings.init, settings.bias)
         layers[0][:] = pipeline.to_training_units(layers[0])
@@ -91,7 +96,7 @@ def used(layers: Sequence[Floats], bias: bool) -> list[Floats]:
 def fill_at_random(layers: Sequence[Floats], seed: int, bias: bool) -> None:
     """One layer's weights are from -1 to 1. A network's are within Glorot's ±√(6 / (inputs + units)), biases too."""
     if len(layers) == 1:
-        count = layers[0].shape[1] - (not bias)
+        count = used(layers, bias)[0].shape[1]
         layers[0][:, :count] = streams.uniform(seed, streams.Stream.START, count) * 2 - 1
         return
     drawn = 0

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from perceptron_tui.model.analysis.geometry import Span
 from perceptron_tui.model.arrays import Flags, Floats, Labels
 from perceptron_tui.tui.colours import Ink
@@ -147,6 +149,12 @@ class Image(NamedTuple):
     """From -1 to 1, with the top row first."""
     inks: tuple[Ink, Ink]
     """For values below and above 0."""
+
+
+def up_to_1(values: Floats) -> Floats:
+    """As an image needs them. They are [row, column], or [row, column, image] for several."""
+    shares: Floats = values / np.maximum(abs(values).max(axis=(0, 1)), 1e-300)
+    return shares
 
 
 class Gallery(NamedTuple):

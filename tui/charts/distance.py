@@ -39,15 +39,16 @@ def _by_side(scene: Scene, room: Room, up: Axis) -> Plot:
     """One perceptron: the boundary is upright, with the positive side to its right."""
     run, axis = scene.run, scene.view.axes[1]
     span = scene.view.window.across(Span(-END, END))
-    plot = Plot(
-        Axis(span, "sum" if run.settings.hidden else "distance", _ticks(run, 3 if room.columns > 85 else 2)), up
-    )
+    ticks = _ticks(run, 3 if room.columns > 85 else 2)
+    plot = Plot(Axis(span, "sum" if run.settings.hidden else "distance", ticks), up)
     raw, x, labels = scene.points_in_view
     places = _places(run, np.concatenate([scene.answer.distances(band) for band in run.family.bands(x)]))
     plot.cloud = Cloud(places, raw[:, axis], labels, scene.marks, scene.judged_in_view.guesses)
     plot.regions = Regions(lambda rows, columns: np.tile(span.spaced(columns), (1, rows, 1)), scene.region_inks)
     plot.lines.append(_upright("boundary", 0.0, up.span))
-    if run.taken and scene.before and scene.point is not None and not scene.view.held_out and run.family.sizes[-1] == 1:
+    if scene.view.held_out or run.family.sums_each_class:
+        return plot
+    if run.taken and scene.before and scene.point is not None:
         # Here the line stays and the points move, so it is the point that is shown before its update.
         place = abs(float(_places(run, scene.before.distances(x[[scene.point]]))[0]))
         side = 1 if fires(run.taken.total(scene.unit), run.method.knobs) else -1

@@ -1,7 +1,6 @@
 """A network drawn in characters: each unit as a tile of what it responds to, joined by links for the weights."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,13 +10,13 @@ from rich.cells import cell_len
 from perceptron_tui.model.analysis.geometry import Span
 from perceptron_tui.model.analysis.network import Place
 from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.data.problem import Problem
 from perceptron_tui.model.learning.linear import Hidden
 from perceptron_tui.model.learning.squashing import SQUASHES
 from perceptron_tui.tui.charts import framing, tiles
-from perceptron_tui.tui.charts.description import Image
+from perceptron_tui.tui.charts.description import Image, up_to_1
 from perceptron_tui.tui.charts.plot import Chart
 from perceptron_tui.tui.charts.raster import Raster
+from perceptron_tui.tui.charts.section import Section, grid
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports.wording import unit_name
 from perceptron_tui.tui.state.scene import Scene
@@ -97,33 +96,28 @@ def _around(chosen: int, count: int, most: int) -> range:
 def _title(scene: Scene, layer: int, units: range, count: int) -> str:
     if len(units) < count:
         return f"{units.start + 1}-{units.stop}/{count}"
-    return "inputs" if layer == INPUTS else "out" if layer == len(scene.run.settings.hidden) else f"layer {layer + 1}"
-
-
-@lru_cache(maxsize=1)
-def _grid(problem: Problem, axes: tuple[int, int], side: int) -> Floats:
-    """The chart's two inputs in training units, as [row from the top, column, input]."""
-    raw = np.tile(problem.mean, (side, side, 1))
-    raw[:, :, axes[1]] = framing.span_of(problem, axes[1]).spaced(side)[::-1, None]
-    raw[:, :, axes[0]] = framing.span_of(problem, axes[0]).spaced(side)
-    return problem.pipeline.apply(raw.reshape(side * side, -1), checked=False).reshape(side, side, -1)
+    if layer == INPUTS:
+        return "inputs"
+    return "out" if layer == len(scene.run.settings.hidden) else f"layer {layer + 1}"
 
 
 def _responses(scene: Scene, side: int) -> dict[int, Floats]:
     """For each layer, [row, column, unit] from -1 to 1. The first layer over pixels shows its weights instead."""
-    run, x = scene.run, _grid(scene.run.problem, scene.view.axes, side)
-    found = {INPUTS: x / np.maximum(abs(x).max(axis=(0, 1)), 1e-300)}
+    run = scene.run
+    across, up = (framing.span_of(run.problem, axis) for axis in scene.view.axes)
+    x = grid(Section(run.problem, scene.view.axes, across, up), side, side)[::-1]
+    found = {INPUTS: up_to_1(x)}
     *hidden, top = run.fitted.layers
     for number, layer in enumerate(hidden):
         x = Hidden((layer,), run.settings.units).outputs(x)
         resting = SQUASHES[run.settings.units].resting
         found[number] = (x - resting) / np.maximum((x - resting).max(axis=(0, 1)), 1 - resting)
     sums = x @ top[:, :-1].T + top[:, -1]
-    found[len(hidden)] = np.tanh((sums - sums.mean(axis=2, keepdims=True) if len(top) > 1 else sums) / 2)
+    if len(top) > 1:
+        sums -= sums.mean(axis=2, keepdims=True)
+    found[len(hidden)] = np.tanh(sums / 2)
     if pixels := run.data.image_side:
-        weights = hidden[0][:, : pixels * pixels]
-        images = (weights / np.maximum(abs(weights).max(axis=1, keepdims=True), 1e-300)).reshape(-1, pixels, pixels)
-        found[0] = np.moveaxis(images, 0, -1)
+        found[0] = up_to_1(hidden[0][:, : pixels * pixels].T.reshape(pixels, pixels, -1))
     return found
 
 
@@ -132,9 +126,8 @@ def _draw_tile(raster: Raster, scene: Scene, tile: Tile, image: Image, rows: int
     tiles.paint(raster.part(tile.x, tile.y, 2 * rows, rows), image, scene.screen, gap_below=not tile.has_room)
     ink = Ink.CHOSEN if tile.unit == scene.view.hidden_unit else Ink.FAINT
     if tile.has_room:
-        raster.put(
-            tile.x, tile.y + rows, "".join(c if cell_len(c) == 1 else "?" for c in image.title)[: 2 * rows + 1], ink
-        )
+        narrow = "".join(letter if cell_len(letter) == 1 else "?" for letter in image.title)
+        raster.put(tile.x, tile.y + rows, narrow[: 2 * rows + 1], ink)
     else:
         number = str(tile.unit[1] + 1)
         raster.put(tile.x - len(number), tile.y, number, ink)
@@ -166,7 +159,9 @@ def _draw_links(raster: Raster, scene: Scene, columns: list[list[Tile]], rows: i
             if share:
                 dots[share > 0].append(np.linspace(start, end, count))
             if abs(share) >= STRONG and (own or not scene.screen.shaded):
-                signs.append((*chart.cell(*(start + (end - start) * (0.8 if a.unit == chosen else 0.2))), share > 0))
+                along = 0.8 if a.unit == chosen else 0.2
+                column, row = chart.cell(*(start + along * (end - start)))
+                signs.append((column, row, share > 0))
     for is_positive, parts in dots.items():
         if parts:
             xs, ys = np.concatenate(parts).T

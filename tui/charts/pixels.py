@@ -2,9 +2,8 @@
 
 from functools import lru_cache
 
-from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.problem import Problem
-from perceptron_tui.tui.charts.description import Gallery, Image, Room
+from perceptron_tui.tui.charts.description import Gallery, Image, Room, up_to_1
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports.wording import unit_name
 from perceptron_tui.tui.state.scene import Scene
@@ -29,7 +28,7 @@ def describe(scene: Scene, room: Room) -> Gallery:
         rows = scene.run.fitted.layers[0]
         layer, chosen = scene.view.hidden_unit or (0, 0)
         for index in range(chosen if layer == 0 else 0, len(rows))[:MOST_UNITS]:
-            weights = _up_to_1(rows[index, : side * side].reshape(side, side))
+            weights = up_to_1(rows[index, : side * side].reshape(side, side))
             images.append(Image(f"weights of {unit_name(scene.run, 0, index)}", weights, scene.sign_inks))
         signs = [Phrase("█ plus", scene.sign_inks[1]), Phrase("█ minus", scene.sign_inks[0])]
         return Gallery(f"{side}×{side} pixels", images, signs)
@@ -38,7 +37,7 @@ def describe(scene: Scene, room: Room) -> Gallery:
         mark = scene.marks[problem.positive(unit)]
         against = scene.marks[0].ink if problem.units == 1 else Ink.GREY
         weights = scene.run.perceptrons[unit].scaled[: side * side].reshape(side, side)
-        images.append(Image(f"weights for {mark.name}", _up_to_1(weights), (against, mark.ink)))
+        images.append(Image(f"weights for {mark.name}", up_to_1(weights), (against, mark.ink)))
     return Gallery(f"{side}×{side} pixels", images, _legend(scene, images[-1]))
 
 
@@ -53,7 +52,3 @@ def _legend(scene: Scene, weights: Image) -> list[Phrase]:
 @lru_cache(maxsize=1)
 def _range(problem: Problem) -> tuple[float, float]:
     return float(problem.raw.min()), float(problem.raw.max())
-
-
-def _up_to_1(weights: Floats) -> Floats:
-    return weights / (float(abs(weights).max()) or 1.0)

@@ -64,11 +64,10 @@ def describe(scene: Scene, room: Room) -> Plot:
     if scene.shows_all_classes:
         plot.lines.append(Boundary(name, LEARNED, plot.regions.surface))
         return plot
-    plot.lines.append(
-        Boundary(name, LEARNED, plot.regions.surface)
-        if section.is_curved
-        else section.boundary(name, LEARNED, scene.answer)
-    )
+    if section.is_curved:
+        plot.lines.append(Boundary(name, LEARNED, plot.regions.surface))
+    else:
+        plot.lines.append(section.boundary(name, LEARNED, scene.answer))
     if absence := _absence(section, scene.answer, plot.regions, room):
         plot.remarks.append(Phrase(absence, Ink.STRONG))
     if len(names) == 2 and not section.is_curved:
@@ -117,10 +116,8 @@ def rings(scene: Scene) -> list[Ring]:
     if scene.alphas is not None and scene.alphas.any():
         found.append(Ring("carry the boundary", tuple(np.flatnonzero(scene.alphas).tolist()), "{}", Ink.PLAIN))
     is_meant = scene.run.family.moves_as_one or not scene.shows_all_classes
-    witnesses = (
-        scene.assessment.verdict.witnesses if scene.assessment and is_meant and not scene.run.settings.hidden else ()
-    )
-    if 0 < len(witnesses) <= MOST_RINGED:
+    witnesses = scene.assessment.verdict.witnesses if scene.assessment else ()
+    if is_meant and not scene.run.settings.hidden and 0 < len(witnesses) <= MOST_RINGED:
         found.append(Ring("no line splits these", witnesses, "[]", Ink.PLAIN))
     if scene.best and len(scene.best.support) <= MOST_RINGED:
         found.append(Ring("hold the best line", scene.best.support, "{}", Ink.PLAIN))

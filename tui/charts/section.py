@@ -40,10 +40,15 @@ class Section:
         def sums(rows: int, columns: int) -> Floats:
             if not self.is_curved:
                 return np.array([self._flat_sums(perceptron, rows, columns) for perceptron in perceptrons])
-            inputs = perceptrons[0].below.outputs(_grid(self, rows // 2, columns // 2))  # which they all share
+            inputs = perceptrons[0].below.outputs(self._coarse_grid(rows // 2, columns // 2))  # which they all share
             return np.array([geometry.stretch(each.own_sums(inputs), rows, columns) for each in perceptrons])
 
         return sums
+
+    def _coarse_grid(self, rows: int, columns: int) -> Floats:
+        """With many inputs it has fewer places than were asked for."""
+        coarseness = max(1.0, (rows * columns * self.problem.x.shape[1] / GRID_CELLS) ** 0.5)
+        return grid(self, int(rows / coarseness) + 2, int(columns / coarseness) + 2)
 
     def _flat_sums(self, perceptron: Linear, rows: int, columns: int) -> Floats:
         a, b, c = self.line(perceptron)
@@ -59,12 +64,10 @@ class Section:
         return Curve(name, look, ends[:, 0], ends[:, 1])
 
 
-@lru_cache(maxsize=2)
-def _grid(section: Section, rows: int, columns: int) -> Floats:
-    """The section in training units, as [row from the bottom, column, input]. With many inputs it is coarser."""
+@lru_cache(maxsize=3)
+def grid(section: Section, rows: int, columns: int) -> Floats:
+    """The section in training units, as [row from the bottom, column, input]."""
     problem = section.problem
-    coarse = max(1.0, (rows * columns * problem.x.shape[1] / GRID_CELLS) ** 0.5)
-    rows, columns = int(rows / coarse) + 2, int(columns / coarse) + 2
     raw = np.tile(problem.mean, (rows, columns, 1))
     raw[:, :, section.axes[1]] = section.up.spaced(rows)[:, None]
     raw[:, :, section.axes[0]] = section.across.spaced(columns)

@@ -27,9 +27,8 @@ def run_command(command: str, args: Namespace) -> int:
     if command == "trace":
         if args.json and args.format:
             raise InputError("--json is a format of its own, so it takes no --format")
-        homework.trace(
-            request_from(args), _limits(args), "json" if args.json else args.format or "text", args.every_point
-        )
+        form = "json" if args.json else args.format or "text"
+        homework.trace(request_from(args), _limits(args), form, args.every_point)
     elif command == "exercise":
         homework.exercise(request_from(args), _limits(args), args.out, args.count, args.updates)
     else:

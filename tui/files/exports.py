@@ -35,11 +35,9 @@ def points_csv(run: Run) -> Iterator[str]:
     problem, data = run.problem, run.data
     labels = [csv_line([cell(name)]) for name in data.classes]
     yield csv_line(map(cell, [*data.inputs, data.label]))
-    parts = (
-        [(problem.raw, problem.y)]
-        if problem.setup.held
-        else [(problem.raw, problem.y), (problem.test_raw, problem.test_y)]
-    )
+    parts = [(problem.raw, problem.y)]
+    if not problem.setup.held:
+        parts.append((problem.test_raw, problem.test_y))
     for x, y in parts:
         for row, label in zip(x, y, strict=True):
             yield ",".join([*map(exact, row.tolist()), labels[label]])

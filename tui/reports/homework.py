@@ -70,9 +70,10 @@ def _instructions(run: Run, limits: Limits) -> Iterator[str]:
     start = Columns(run).values(start_values(run))
     about_bias = ", with the bias last" if settings.bias else ". There is no bias"
     yield f"Start from the weights ({', '.join(start)}){about_bias}."
-    yield (
-        "Take the points in order, again and again." if settings.order == "given" else f"The order is {settings.order}."
-    )
+    if settings.order == "given":
+        yield "Take the points in order, again and again."
+    else:
+        yield f"The order is {settings.order}."
     if run.family.is_plain and run.state.units == 1 and run.rule.keeps_bound and settings.scale == "none":
         tie = "counts as wrong" if knobs.tie_is_mistake else f"gives {run.data.classes[knobs.tie_is_positive]}"
         step = short(settings.rate * (1 - knobs.negative_target))
@@ -84,7 +85,8 @@ def _instructions(run: Run, limits: Limits) -> Iterator[str]:
         yield f"The rule is {settings.rule}, at rate {settings.text('rate')}: {', '.join(unusual(run))}."
     if settings.features:
         yield f"The inputs, with their features, are {', '.join(run.problem.names)}."
-    ending = (
-        "until a whole pass makes no update" if limits.until_converged else f"for {counted(limits.epochs, 'epoch')}"
-    )
+    if limits.until_converged:
+        ending = "until a whole pass makes no update"
+    else:
+        ending = f"for {counted(limits.epochs, 'epoch')}"
     yield f"Go on {ending}, and write a row for each update."

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_tui.model.analysis.trace import Row, Tracer
+from perceptron_tui.model.analysis.trace import Row, Tracer, bias_places
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import printable, rounded
 from perceptron_tui.tui.reports.spreadsheet import cell, csv_line
@@ -58,8 +58,9 @@ class Columns:
         self._run, self._number, self._for_people = run, number, for_people
         self._has_inputs = with_inputs and len(run.data.inputs) <= MOST_INPUTS_SHOWN
         names = value_names(run)
-        self._shown = [place for place, name in enumerate(names) if run.settings.bias or not name.endswith("bias")]
-        sums = [f"sum {name}" for name in run.data.classes] if run.family.sizes[-1] > 1 else ["sum"]
+        left_out = set() if run.settings.bias else set(bias_places(run))
+        self._shown = [place for place in range(len(names)) if place not in left_out]
+        sums = [f"sum {name}" for name in run.data.classes] if run.family.sums_each_class else ["sum"]
         self.headings = ["epoch", "point"]
         if self._has_inputs:
             self.headings.append("inputs")
@@ -126,7 +127,8 @@ def _in_latex(text: str) -> str:
     if re.fullmatch(r"[-+0-9.(), ]*[0-9)]", text):
         return f"${text}$"
     if symbol := re.fullmatch(r"(w|alpha)([0-9]+)", text):
-        return f"${'w' if symbol[1] == 'w' else chr(92) + 'alpha'}_{{{symbol[2]}}}$"
+        letter = "w" if symbol[1] == "w" else r"\alpha"
+        return f"${letter}_{{{symbol[2]}}}$"
     letters = (letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
     return "".join(LATEX_SPECIALS.get(each, each) if " " <= each <= "~" else f"U+{ord(each):04X}" for each in letters)
 

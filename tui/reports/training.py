@@ -145,12 +145,11 @@ def _classes(run: Run, wrong: Flags) -> list[str]:
 
 
 def _verdict(run: Run, unit: int, verdict: Verdict, better: Settings | None) -> str:
-    problem, words = (
-        run.problem,
-        [*verdict_words(run, unit, verdict), *([] if run.settings.hidden else bound_words(run, unit, verdict))],
-    )
+    words = verdict_words(run, unit, verdict)
+    if not run.settings.hidden:
+        words += bound_words(run, unit, verdict)
     if 0 < len(verdict.witnesses) <= LISTED_WITNESSES:
-        words.append(f"points {', '.join(str(problem.number(i)) for i in verdict.witnesses)} prove it")
+        words.append(f"points {', '.join(str(run.problem.number(i)) for i in verdict.witnesses)} prove it")
     if better:
         words.append(advice_words(run.settings, better))
     return "; ".join(words)

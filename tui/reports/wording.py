@@ -162,9 +162,8 @@ def trouble(run: Run) -> str:
         return "the hidden units started alike, so they learn alike: try init random"
     if dead := [unit_name(run, *unit) for unit in network.dead_units(run)]:
         remedy = "a lower rate, scaled inputs, or another start"
-        return (
-            f"{abridged(dead)} {'is' if len(dead) == 1 else 'are'} dead, with one output for all points: try {remedy}"
-        )
+        are = "is" if len(dead) == 1 else "are"
+        return f"{abridged(dead)} {are} dead, with one output for all points: try {remedy}"
     if network.has_stalled(run):
         return "it has stalled, as the loss no longer falls: try more units, another start, or another rate"
     return ""

@@ -89,11 +89,12 @@ class ColumnsDialog(Form[Columns]):
         lines: list[Line] = [[] for _ in self._rows]
         for index in range(first, min(first + WIDTH // 3, len(sizes))):
             name = self._names[index]
-            ink = Ink.FOCUS if name == label else Ink.FAINT if name in ignored else Ink.PLAIN
+            ink = Ink.FAINT if name in ignored else Ink.PLAIN
+            if name == label:
+                ink = Ink.FOCUS
             for line, row in zip(lines, self._rows, strict=True):
-                line.append(
-                    Phrase(padded(fit(row[index], sizes[index]), sizes[index] + 2), ink, f"screen.pick({index})")
-                )
+                cell = padded(fit(row[index], sizes[index]), sizes[index] + 2)
+                line.append(Phrase(cell, ink, f"screen.pick({index})"))
         self._preview.update(lines)
 
     def _listed_in(self, field: str) -> list[str]:

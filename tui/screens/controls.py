@@ -32,7 +32,7 @@ class Controls(Looking, inherit_bindings=False):
         self.session = session
         self.jobs = Jobs(self.app, session, self.redraw)
         self.dialogs = DialogFlows(self.app, session, self.jobs)
-        self.learning = LearningFlows(self.app, session, self.jobs)
+        self.learning = LearningFlows(session, self.jobs)
 
     def redraw(self) -> None:
         raise NotImplementedError
@@ -123,7 +123,10 @@ class Controls(Looking, inherit_bindings=False):
 
     def action_change_layers(self, by: int) -> None:
         hidden = self.session.run.settings.hidden
-        self._set_layers((*hidden, hidden[-1] if hidden else FIRST_UNITS) if by > 0 else self._hidden()[:-1])
+        if by > 0:
+            self._set_layers((*hidden, hidden[-1] if hidden else FIRST_UNITS))
+        else:
+            self._set_layers(self._hidden()[:-1])
 
     def action_change_units(self, by: int) -> None:
         """In the chosen unit's layer, or else the last."""

@@ -18,7 +18,7 @@ from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.screens import numbers, saving
 from perceptron_tui.tui.screens.columns import Columns, ColumnsDialog
 from perceptron_tui.tui.screens.data import DataMenu
-from perceptron_tui.tui.screens.dialog import Dialog, Result
+from perceptron_tui.tui.screens.dialog import Dialog
 from perceptron_tui.tui.screens.help import Explanations, HelpDialog
 from perceptron_tui.tui.screens.jobs import Jobs
 from perceptron_tui.tui.screens.options import Chosen, OptionsDialog, more_options_dialog
@@ -32,10 +32,6 @@ class DialogFlows:
     def __init__(self, app: TerminalApp, session: Session, jobs: Jobs) -> None:
         self._app, self._session, self._jobs = app, session, jobs
 
-    async def _ask(self, dialog: Dialog[Result]) -> Result | None:
-        self._session.player.pause()
-        return await self._app.push_screen_wait(dialog)
-
     async def help(self) -> None:
         """Play goes on behind it."""
         if key := await self._app.push_screen_wait(HelpDialog()):
@@ -45,20 +41,18 @@ class DialogFlows:
         await self._app.push_screen_wait(Explanations(pictures.as_text(self._app.screen_lines())))
 
     async def epoch(self) -> None:
-        epoch = await self._ask(numbers.epoch_dialog(self._session.run))
+        epoch = await self._jobs.ask(numbers.epoch_dialog(self._session.run))
         if epoch is not None:
             self._jobs.go_to(epoch)
 
     async def weights(self) -> None:
-        view, hidden = self._session.view, self._session.run.settings.hidden
-        if run := await self._ask(
-            numbers.weights_dialog(self._session.run, *view.hidden_unit or (len(hidden), view.unit))
-        ):
+        layer, unit = self._session.view.listed_unit(self._session.run)
+        if run := await self._jobs.ask(numbers.weights_dialog(self._session.run, layer, unit)):
             self._session.go(run)
 
     async def point(self) -> None:
         view = self._session.view
-        if view.cursor and (point := await self._ask(numbers.point_dialog(self._session.run, view.cursor))):
+        if view.cursor and (point := await self._jobs.ask(numbers.point_dialog(self._session.run, view.cursor))):
             view.put_cursor(point)
 
     async def options(self) -> None:
@@ -68,7 +62,7 @@ class DialogFlows:
         await self._change_settings(more_options_dialog(self._session.run))
 
     async def _change_settings(self, dialog: Dialog[Chosen]) -> None:
-        if chosen := await self._ask(dialog):
+        if chosen := await self._jobs.ask(dialog):
             await self.adopt(*chosen)
 
     async def adopt(self, run: Run, changes: dict[str, Any]) -> None:
@@ -80,7 +74,7 @@ class DialogFlows:
     async def trials(self) -> None:
         if not len(self._session.run.problem.y):
             raise InputError("trials need points; press d to choose some")
-        if picked := await self._ask(TrialsDialog(self._session.run)):
+        if picked := await self._jobs.ask(TrialsDialog(self._session.run)):
             seed = picked.start.settings.seed
             self._session.tell(f"the trial with seed {seed}: r goes to its start, u back to your run")
             await self._jobs.train(picked.start.slices(picked.limits), lambda: "training the trial")
@@ -92,15 +86,15 @@ class DialogFlows:
 
     async def export(self) -> None:
         scene, light = self._session.scene(Screen()), not self._app.current_theme.dark
-        if output := await self._ask(saving.export_menu(scene, self._app.screen_lines(), light)):
+        if output := await self._jobs.ask(saving.export_menu(scene, self._app.screen_lines(), light)):
             await self._write(output)
 
     async def _write(self, output: saving.Output) -> None:
         run = self._session.run
         name, error = output.file_name(run), ""
-        while path := await self._ask(saving.file_dialog(run, output, name, error)):
+        while path := await self._jobs.ask(saving.file_dialog(run, output, name, error)):
             name, error = str(path), ""
-            if path.exists() and not await self._ask(saving.ReplaceDialog(path)):
+            if path.exists() and not await self._jobs.ask(saving.ReplaceDialog(path)):
                 continue
             try:
                 content = await self._jobs.on_thread("writing", partial(_content, output, path))
@@ -115,7 +109,7 @@ class DialogFlows:
 
     async def data(self) -> None:
         kept = [(path, autosave.describe(path)) for path in autosave.kept_runs()]
-        wanted = await self._ask(DataMenu(self._session.run, kept))
+        wanted = await self._jobs.ask(DataMenu(self._session.run, kept))
         if not wanted:
             return
         if not wanted.name:
@@ -146,7 +140,7 @@ class DialogFlows:
         """Show what came of the request, and take other choices until they give a run."""
         first = Columns(request.choices)
         columns, error = first, ""
-        while chosen := await self._ask(ColumnsDialog(file, columns, guess, error)):
+        while chosen := await self._jobs.ask(ColumnsDialog(file, columns, guess, error)):
             columns = chosen
             try:
                 unchanged = guess if isinstance(guess, Run) and columns == first else None

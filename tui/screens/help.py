@@ -43,7 +43,8 @@ class Page(Dialog[str], inherit_bindings=False):
         self.box.styles.width = COLUMN * count + 6
         self._table.set_rows(Rows(len(lines), lines.__getitem__))
 
-    def lines(self, columns: int, room: int) -> list[Line]:
+    def lines(self, count: int, room: int) -> list[Line]:
+        """For `count` columns, in so much room."""
         raise NotImplementedError
 
 
@@ -54,7 +55,7 @@ class Explanations(Page):
         super().__init__("On this screen")
         self._shown = [term for term in TERMS if term.is_in(text)]
 
-    def lines(self, columns: int, room: int) -> list[Line]:
+    def lines(self, count: int, room: int) -> list[Line]:
         others = [term for term in TERMS if term not in self._shown]
         return [*_meanings(self._shown, room), [], [Phrase("Elsewhere", Ink.STRONG)], *_meanings(others, room)]
 
@@ -63,10 +64,7 @@ class HelpDialog(Page):
     def __init__(self) -> None:
         super().__init__("Help")
 
-    def lines(self, columns: int, room: int) -> list[Line]:
-        return self._keys(columns)
-
-    def _keys(self, count: int) -> list[Line]:
+    def lines(self, count: int, room: int) -> list[Line]:
         """In so many columns, each group under the shortest so far."""
         columns: list[list[Line]] = [[] for _ in range(count)]
         for title, bindings in keys.GROUPS.items():

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import threading
 import time
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +15,7 @@ from textual.worker import Worker, get_current_worker
 from perceptron_tui.model.learning import compiled
 from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.runs.run import Run
+from perceptron_tui.tui.screens.dialog import Dialog
 from perceptron_tui.tui.state.session import Session
 from perceptron_tui.tui.state.verdicts import assess, question
 from perceptron_tui.tui.terminal.app import TerminalApp
@@ -26,6 +27,17 @@ TURN = 0.03
 SLOW_AFTER = 0.2
 """Seconds after which a job shows its progress, and Esc stops it."""
 AUTOSAVE_AFTER = 2.0
+
+
+async def in_turns(slices: Iterable[Result], app: TerminalApp, redraw: Callable[[], None]) -> AsyncIterator[Result]:
+    """The slices of some long work. After each turn's worth, the screen is drawn and the keys are let in."""
+    turn_ends = time.monotonic() + TURN
+    for done in slices:
+        yield done
+        if time.monotonic() > turn_ends:
+            app.draw_when_due(redraw)
+            await app.let_input_in()
+            turn_ends = time.monotonic() + TURN
 
 
 @dataclass
@@ -61,6 +73,12 @@ class Jobs:
     def redraw_soon(self) -> None:
         self._app.draw_soon(self._redraw)
 
+    async def ask(self, dialog: Dialog[Result]) -> Result | None:
+        """Play pauses for it."""
+        self._session.player.pause()
+        self.redraw_soon()
+        return await self._app.push_screen_wait(dialog)
+
     def go_to(self, epoch: int) -> None:
         """A long way from any checkpoint, that takes time."""
         run = self._session.run
@@ -86,19 +104,12 @@ class Jobs:
                 self.current = None
             self.redraw_soon()
 
-    async def _show_and_yield(self, seconds: float = 0.0) -> None:
-        self._app.draw_when_due(self._redraw)
-        await self._app.let_input_in(seconds)
-
     async def train(self, slices: Iterable[Run], progress: Callable[[], str]) -> None:
         """On the event loop, a turn at a time. It is undone as a whole."""
         with self._job(progress):
-            moved, turn_ends = False, time.monotonic() + TURN
-            for run in slices:
+            moved = False
+            async for run in in_turns(slices, self._app, self._redraw):
                 moved |= self._session.go(run, same_step=moved)
-                if time.monotonic() > turn_ends:
-                    await self._show_and_yield()
-                    turn_ends = time.monotonic() + TURN
 
     async def on_thread(self, doing: str, task: Callable[[Progress], Result]) -> Result:
         share, abandoned = 0.0, threading.Event()
@@ -135,7 +146,8 @@ class Jobs:
             while session.player.playing and time.monotonic() < turn_ends and session.play_on():
                 pass
             if session.player.playing:
-                await self._show_and_yield(session.player.wait)
+                self._app.draw_when_due(self._redraw)
+                await self._app.let_input_in(session.player.wait)
 
     def autosave_soon(self) -> None:
         """A while after a change, on a thread. With nothing to write, no timer runs."""

@@ -7,11 +7,9 @@ from perceptron_tui.model.lessons.from_toml import built_in
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.files import lessons, paths
 from perceptron_tui.tui.screens import questions
-from perceptron_tui.tui.screens.dialog import Dialog, Result
 from perceptron_tui.tui.screens.jobs import Jobs
 from perceptron_tui.tui.screens.menu import Item, Menu
 from perceptron_tui.tui.state.session import Session
-from perceptron_tui.tui.terminal.app import TerminalApp
 from perceptron_tui.tui.widgets.fields import PathField
 
 
@@ -25,9 +23,8 @@ class LessonMenu(Menu[str]):
             for number, (lesson, is_finished) in enumerate(zip(built_in().values(), finished, strict=True), 1)
         ]
         entry = PathField(placeholder="pick one, or type a lesson file's path; your own run waits")
-        super().__init__(
-            "Lessons", items, entry, in_hand - 1 if in_hand else [*finished, False].index(False) % len(items)
-        )
+        first_unfinished = 0 if all(finished) else finished.index(False)
+        super().__init__("Lessons", items, entry, in_hand - 1 if in_hand else first_unfinished)
 
     def matches(self, text: str) -> list[Item[str]]:
         if not text:
@@ -43,18 +40,13 @@ class LessonMenu(Menu[str]):
 
 
 class LearningFlows:
-    def __init__(self, app: TerminalApp, session: Session, jobs: Jobs) -> None:
-        self._app, self._session, self._jobs = app, session, jobs
+    def __init__(self, session: Session, jobs: Jobs) -> None:
+        self._session, self._jobs = session, jobs
         self._score = questions.Score()
-
-    async def _ask(self, dialog: Dialog[Result]) -> Result | None:
-        self._session.player.pause()
-        self._jobs.redraw_soon()
-        return await self._app.push_screen_wait(dialog)
 
     async def lessons(self) -> None:
         course = self._session.course
-        if name := await self._ask(LessonMenu(course.number if course else 0)):
+        if name := await self._jobs.ask(LessonMenu(course.number if course else 0)):
             await self.enter(name)
 
     async def enter(self, name: str) -> None:
@@ -66,7 +58,7 @@ class LearningFlows:
         """Or, where nothing is asked and nothing is left to do, go on."""
         course = self._session.course
         if course and course.question:
-            if not await self._ask(questions.question_dialog(course.question)):
+            if not await self._jobs.ask(questions.question_dialog(course.question)):
                 return
             course.is_answered = True
             self._session.tell("Right.", Ink.STRONG)
@@ -91,10 +83,10 @@ class LearningFlows:
         """Gives what to say before the next, or None if the quiz has ended."""
         session, score = self._session, self._score
         words = questions.QuizWords(quiz, session.run, session.view.unit)
-        if (guessed_right := await self._ask(questions.guess_dialog(quiz, words, score, remark))) is None:
+        if (guessed_right := await self._jobs.ask(questions.guess_dialog(quiz, words, score, remark))) is None:
             return None
         score.add(guessed_right)
-        if (is_right := await self._ask(questions.weights_dialog(quiz, words, score, guessed_right))) is None:
+        if (is_right := await self._jobs.ask(questions.weights_dialog(quiz, words, score, guessed_right))) is None:
             return None
         score.add(is_right)
         session.is_quizzing = False
@@ -102,4 +94,4 @@ class LearningFlows:
             return None
         if is_right:
             return "Right."
-        return "" if await self._ask(questions.WorkingDialog(words, score)) else None
+        return "" if await self._jobs.ask(questions.WorkingDialog(words, score)) else None

@@ -50,11 +50,15 @@ def _beside(scene: Scene, width: int, one_pane: bool) -> dict[str, bool]:
 def _left_out(scene: Scene, course: Course) -> str:
     """Of Weights and Errors, the one that says less just now. Tab brings it back."""
     run, pane, wanted = scene.run, scene.view.pane, course.part.show if course.part else ()
-    if pane not in ("Weights", "Errors"):
-        pane = "Weights" if "weights" in wanted else "Errors" if "errors" in wanted else pane
-    if pane != "Errors" and (pane == "Weights" or run.taken or not run.history.epochs):
+    if pane == "Errors":
+        return "Weights"
+    if pane == "Weights" or "weights" in wanted:
         return "Errors"
-    return "" if len(run.problem.y) <= 4 and pane != "Errors" else "Weights"
+    if "errors" in wanted:
+        return "Weights"
+    if run.taken or not run.history.epochs:
+        return "Errors"
+    return "" if len(run.problem.y) <= 4 else "Weights"
 
 
 class MainScreen(Controls):
@@ -105,21 +109,7 @@ class MainScreen(Controls):
         terminal = self.app.capabilities
         scene = session.scene(Screen(terminal.ascii, shaded=terminal.colours >= 256))
         one_pane = scene.view.zoomed or width < ALL_PANES[0] or height < ALL_PANES[1]
-        alone = {f"-{name}": one_pane and name == scene.view.pane for name in self.panes}
-        left_out = (
-            _left_out(scene, session.course) if session.course and height < ROOM_FOR_LESSON and not one_pane else ""
-        )
-        hidden = {f"-no-{name}": name == left_out for name in ("Weights", "Errors")}
-        self.update_classes(
-            {
-                "-one-pane": one_pane,
-                "-lesson": session.course is not None,
-                **alone,
-                **hidden,
-                **_beside(scene, width, one_pane),
-            }
-        )
-        self._side.styles.min_width = min(wanted_width(scene), width // 2)
+        self._arrange(scene, one_pane)
         if self.focused is not self.panes[scene.view.pane]:
             self.set_focus(self.panes[scene.view.pane], scroll_visible=False)
 
@@ -132,6 +122,18 @@ class MainScreen(Controls):
         self._message.update(message_lines(scene, self.app.size) if one_pane and scene.view.pane != "Step" else [])
         self._show_footer(one_pane)
         self.app.after_frame(self.jobs.start_verdict_worker)
+
+    def _arrange(self, scene: Scene, one_pane: bool) -> None:
+        """The stylesheet places the panes, by these classes."""
+        width, height = self.app.size
+        course, left_out = self.session.course, ""
+        if course and height < ROOM_FOR_LESSON and not one_pane:
+            left_out = _left_out(scene, course)
+        classes = {"-one-pane": one_pane, "-lesson": course is not None}
+        classes |= {f"-{name}": one_pane and name == scene.view.pane for name in self.panes}
+        classes |= {f"-no-{name}": name == left_out for name in ("Weights", "Errors")}
+        self.update_classes(classes | _beside(scene, width, one_pane))
+        self._side.styles.min_width = min(wanted_width(scene), width // 2)
 
     # The footer
 

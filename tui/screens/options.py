@@ -44,9 +44,8 @@ class Chosen(NamedTuple):
 class OptionsDialog(Form[Chosen]):
     def __init__(self, run: Run) -> None:
         self._run = run
-        super().__init__(
-            "Options", [*(field for field in _fields(run) if field.name not in MORE), _textbook_field()], self._chosen
-        )
+        fields = [field for field in _fields(run) if field.name not in MORE]
+        super().__init__("Options", [*fields, _textbook_field()], self._chosen)
 
     @property
     def _rule(self) -> str:

@@ -103,9 +103,8 @@ class QuizWords:
 def guess_dialog(quiz: Quiz, words: QuizWords, score: Score, remark: str) -> Form[bool]:
     field = Field("guess", help="What does the perceptron guess? Esc ends the quiz.", suggestions=quiz.choices)
     above = f"{remark}\n{words.given}".strip()
-    return Form(
-        f"Quiz: {score}" if score.asked else "Quiz", [field], lambda texts: quiz.is_the_guess(texts["guess"]), above
-    )
+    title = f"Quiz: {score}" if score.asked else "Quiz"
+    return Form(title, [field], lambda texts: quiz.is_the_guess(texts["guess"]), above)
 
 
 def weights_dialog(quiz: Quiz, words: QuizWords, score: Score, guessed_right: bool) -> Form[bool]:

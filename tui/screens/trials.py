@@ -1,6 +1,5 @@
 """The trials screen: the present set-up over many seeds. It returns the trial that is picked, if one is."""
 
-import time
 from typing import ClassVar, NamedTuple
 
 from textual import work
@@ -22,7 +21,7 @@ from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports import trials as report
 from perceptron_tui.tui.screens.dialog import Dialog
 from perceptron_tui.tui.screens.form import Field, Form, Texts
-from perceptron_tui.tui.screens.jobs import TURN
+from perceptron_tui.tui.screens.jobs import in_turns
 from perceptron_tui.tui.terminal.app import TerminalApp
 from perceptron_tui.tui.text import Line, Phrase
 from perceptron_tui.tui.widgets.lines import Lines
@@ -86,12 +85,8 @@ class TrialsDialog(Dialog[Picked], inherit_bindings=False):
                 compiled.load_in_background(code)
                 await self.app.let_input_in(0.05)
         try:
-            turn_ends = time.monotonic() + TURN
-            for _ in self.experiment.slices():
-                if time.monotonic() > turn_ends:
-                    self.app.draw_when_due(self.redraw)
-                    await self.app.let_input_in()
-                    turn_ends = time.monotonic() + TURN
+            async for _ in in_turns(self.experiment.slices(), self.app, self.redraw):
+                pass
         except (InputError, MemoryError) as error:
             self._status = str(error) or "there is not enough memory for that"
         self.running = False

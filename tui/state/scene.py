@@ -106,8 +106,8 @@ class Scene:
         return self.listed(run.state.weights - (run.taken.before if run.taken else run.state.epoch_start))
 
     def listed(self, weights: Floats) -> Linear:
-        """The unit that Weights lists: the chosen hidden one, or else the output that is followed."""
-        return self.run.fitted_at(weights).unit(*self.view.hidden_unit or (len(self.run.settings.hidden), self.unit))
+        """The unit that Weights lists, at these weights."""
+        return self.run.fitted_at(weights).unit(*self.view.listed_unit(self.run))
 
     @cached_property
     def alphas(self) -> Floats | None:
@@ -135,8 +135,8 @@ class Scene:
     @cached_property
     def weight_names(self) -> tuple[str, ...]:
         """Of the unit that Weights lists."""
-        chosen = self.view.hidden_unit
-        return wording.weight_names(self.run, chosen[0] if chosen else len(self.run.settings.hidden))
+        layer, _ = self.view.listed_unit(self.run)
+        return wording.weight_names(self.run, layer)
 
     # What Points shows
 
@@ -198,11 +198,8 @@ class Scene:
     @property
     def best(self) -> BestLine | None:
         """The best line, if it is wanted and has been found."""
-        return (
-            self.assessment.best
-            if self.assessment and self.view.best_line and self.run.family.is_flat and not self.shows_all_classes
-            else None
-        )
+        is_wanted = self.view.best_line and self.run.family.is_flat and not self.shows_all_classes
+        return self.assessment.best if self.assessment and is_wanted else None
 
     @property
     def pinned(self) -> Run | None:

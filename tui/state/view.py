@@ -68,6 +68,10 @@ class View:
             self.go_to_pane(name if name == "Updates" else "Points")
         self.beside = name
 
+    def listed_unit(self, run: Run) -> Place:
+        """The one that Weights lists: the chosen hidden unit, or else the output that is followed."""
+        return self.hidden_unit or (len(run.settings.hidden), self.unit)
+
     def next_hidden_unit(self, run: Run) -> None:
         """Each in turn, and then none."""
         units = [*_hidden_units(run), None]
@@ -77,10 +81,12 @@ class View:
         """What a part of a lesson wants to be seen."""
         self.best_line, self.held_out = "best line" in names, "held out" in names and bool(len(run.problem.test_y))
         self.chart = next((name for name in names if name in _charts(run)), _first_chart(run))
-        wants_side = "weights" in names or "errors" in names
-        self.show_beside(
-            "Updates" if "updates" in names else "Network" if run.settings.hidden and not wants_side else ""
-        )
+        if "updates" in names:
+            self.show_beside("Updates")
+        elif run.settings.hidden and "weights" not in names and "errors" not in names:
+            self.show_beside("Network")
+        else:
+            self.show_beside("")
 
     def go_to_pane(self, name: str) -> None:
         if name != self.pane:

@@ -18,9 +18,10 @@ from perceptron_tui.tui.terminal.capabilities import Capabilities
 
 ASCII_FOR = {
     "-": "─━−",
-    "|": "│",
+    "|": "│·",
     "+": "╭╮╰╯┌┐└┘├┤┬┴┼±",
     "*": "×•",
+    "o": "°",
     ">": "→▸",
     "<": "←≤◂",
     "^": "↑▲▴",
@@ -41,10 +42,7 @@ ASCII_FOR = {
     "S": "Σ",
     "2": "²",
 }
-STAND_INS = {character: plain for plain, characters in ASCII_FOR.items() for character in characters} | {
-    "·": "|",
-    "°": "o",
-}
+STAND_INS = {character: plain for plain, characters in ASCII_FOR.items() for character in characters}
 ATTRIBUTES = {"bold": "1", "dim": "2", "italic": "3", "underline": "4", "reverse": "7", "strike": "9"}
 ATTRIBUTE_OFF = {"1": "22", "2": "22", "3": "23", "4": "24", "7": "27", "9": "29"}
 RESET = "\x1b[0m"

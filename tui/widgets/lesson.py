@@ -18,7 +18,8 @@ class LessonBox(Static):
         self.display = course is not None
         if not course:
             return
-        title = [Phrase(f"Lesson{f' {course.number}' if course.number else ''}: {course.lesson.title}", Ink.STRONG)]
+        name = f"Lesson {course.number}" if course.number else "Lesson"
+        title = [Phrase(f"{name}: {course.lesson.title}", Ink.STRONG)]
         text = [Phrase(course.text)]
         if course.question:
             text.append(Phrase(f"{' ' if course.text else ''}{course.question.text}", Ink.STRONG))

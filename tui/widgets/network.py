@@ -36,9 +36,8 @@ class NetworkPane(Pane, Lines):
         self._diagram = network.draw(scene, *self.size)
         self.update(self._diagram.lines)
         negative, positive = scene.sign_inks
-        self.label(
-            [Phrase("⠒ plus", positive), Phrase("⠒ minus", negative), Phrase("⠂ weak", Ink.FAINT)], _caption(scene)
-        )
+        legend = [Phrase("⠒ plus", positive), Phrase("⠒ minus", negative), Phrase("⠂ weak", Ink.FAINT)]
+        self.label(legend, _caption(scene))
 
     def action_choose(self, right: int, down: int) -> None:
         assert self.scene

@@ -1,4 +1,4 @@
-"""What the four panes share: a border with a title, a heading on its right and a caption below, and the focus."""
+"""What the panes share: a border with a title, a heading on its right and a caption below, and the focus."""
 
 from textual.widget import Widget
 

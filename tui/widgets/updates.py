@@ -75,8 +75,13 @@ class UpdatesPane(Table, Pane, can_focus=True, inherit_bindings=False):
             self.post_message(self.Chosen(log[event.index]))
 
 
+def _narrow(value: float) -> str:
+    text = short(value)
+    return text if len(text) <= 6 else rounded(value)
+
+
 def _rows(scene: Scene, log: UpdateLog, latest: int) -> Rows:
-    columns = Columns(scene.run, lambda value: short(value) if len(short(value)) <= 6 else rounded(value))
+    columns = Columns(scene.run, _narrow)
     headings = columns.headings[:MOST_COLUMNS]
     near = range(max(latest - ROWS_MEASURED, 0), min(latest + ROWS_MEASURED, len(log)))
     widths = [max(map(len, column)) for column in zip(headings, *(columns.cells(log[i]) for i in near), strict=False)]
@@ -85,7 +90,9 @@ def _rows(scene: Scene, log: UpdateLog, latest: int) -> Rows:
         return " " + " ".join(fit(cell, 14).rjust(min(width, 14)) for cell, width in zip(cells, widths, strict=False))
 
     def row(number: int) -> Line:
-        ink = Ink.CHOSEN if number == latest else Ink.PLAIN if number < latest else Ink.FAINT
+        ink = Ink.PLAIN if number < latest else Ink.FAINT
+        if number == latest:
+            ink = Ink.CHOSEN
         return [Phrase(text(columns.cells(log[number])), ink)]
 
     return Rows(len(log), row, [Phrase(text(headings), Ink.FAINT)])

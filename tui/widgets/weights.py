@@ -64,7 +64,7 @@ class WeightsPane(Table, Pane, can_focus=True, inherit_bindings=False):
 def wanted_width(scene: Scene) -> int:
     """With its border. The more columns there are, the less is left for names and bars."""
     columns = 2 + (scene.working is not None) + (_is_scaled(scene) or scene.alphas is not None)
-    name_room, bar_room = {2: (12, BAR + 1), 3: (12, BAR + 1), 4: (8, 0)}[columns]
+    name_room, bar_room = (12, BAR + 1) if columns < 4 else (8, 0)
     return 3 + _name_room(scene, name_room) + COLUMN * columns + bar_room
 
 
@@ -102,22 +102,17 @@ def _rows(scene: Scene, room: int) -> Rows:
     name_room = _name_room(scene, max(room - COLUMN * len(columns) - 4, 5))
     bar_room = min(room - 2 - name_room - COLUMN * len(columns), 25)
     largest = float(np.abs(sizes).max(initial=0)) or 1.0
+    inks = scene.sign_inks if scene.view.hidden_unit else scene.side_inks
 
     def row(index: int) -> Line:
         line = [Phrase(" " + padded(fit_name(names[index], name_room), name_room))]
         for head, values in columns.items():
             text = signed(values[index]) if head != "count" else f"{values[index]:.0f}"
             line.append(Phrase(text.rjust(COLUMN), Ink.FAINT if head == "change" or text == "0" else Ink.PLAIN))
-        return [
-            *line,
-            *_bar(sizes[index] / largest, bar_room, scene.sign_inks if scene.view.hidden_unit else scene.side_inks),
-        ]
+        return line + _bar(sizes[index] / largest, bar_room, inks)
 
-    heading = (
-        " "
-        + ("point" if scene.run.settings.kernel else "input").ljust(name_room)
-        + "".join(head.rjust(COLUMN) for head in columns)
-    )
+    heading = (" point" if scene.run.settings.kernel else " input").ljust(1 + name_room)
+    heading += "".join(head.rjust(COLUMN) for head in columns)
     return Rows(len(sizes), row, [Phrase(heading, Ink.FAINT)])
 
 

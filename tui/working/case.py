@@ -50,11 +50,10 @@ def case_of(scene: Scene) -> Case | None:
     if step is None or index is None:
         return None
     label, number = int(run.problem.y[index]), f"#{run.problem.number(index)}"
-    if run.family.sizes[-1] > 1:
+    if run.family.sums_each_class:
         unit = label
-    case = _case(
-        scene, number if scene.taken else f"next {number}", run.problem.x[index], step.before, unit, step.total(unit)
-    )
+    title = number if scene.taken else f"next {number}"
+    case = _case(scene, title, run.problem.x[index], step.before, unit, step.total(unit))
     after = run.perceptron(step.after, unit).rows(scaled=True) if scene.taken else None
     return replace(case, label=label, positive=label == run.problem.positive(unit), error=step.error(unit), after=after)
 
@@ -63,8 +62,8 @@ def _case(scene: Scene, title: str, point: Floats, all_weights: Floats, unit: in
     run = scene.run
     names = (*weight_names(run, len(run.settings.hidden)), "bias")
     inputs, weights = run.perceptron(all_weights, unit).terms(point)
-    if run.family.sizes[-1] > 1:
-        title += f", {fit(run.data.classes[unit], 12)}"
+    if run.family.sums_each_class:
+        title += f", for {fit(run.data.classes[unit], 12)}"
     if run.settings.kernel:  # only the points that have had an update are in the sum
         used = np.flatnonzero(weights).tolist() or [len(weights) - 1]
         names, inputs, weights = tuple(names[place] for place in used), inputs[used], weights[used]

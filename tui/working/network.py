@@ -28,7 +28,8 @@ def draw(scene: Scene, case: Case, output_lines: list[Line], room: int, height: 
     side_by_side = room >= TWO_COLUMNS
     rows = height - len(output_lines) - 1
     others = [(layer, unit) for layer in reversed(range(len(hidden))) for unit in range(min(hidden[layer], height))]
-    units = sorted([*dict.fromkeys([chosen, *others])][: max(rows if side_by_side else rows // 2, 1)])
+    most_units = max(rows if side_by_side else rows // 2, 1)
+    units = sorted([chosen, *(unit for unit in others if unit != chosen)][:most_units])
     if height <= len(output_lines):
         return output_lines
 
@@ -40,11 +41,8 @@ def draw(scene: Scene, case: Case, output_lines: list[Line], room: int, height: 
     update = _update(scene, fitted, way, chosen, room)
     if side_by_side:
         pairs = zip(forward, backward, strict=True)
-        return [
-            *([*left, Phrase(" " * (room // 2 - length(left))), *right] for left, right in pairs),
-            *output_lines,
-            update,
-        ]
+        both = [[*left, Phrase(" " * (room // 2 - length(left))), *right] for left, right in pairs]
+        return [*both, *output_lines, update]
     return [*forward, *output_lines, *reversed(backward), update][:height]
 
 
@@ -77,7 +75,8 @@ def _backward(scene: Scene, fitted: Fitted, way: Pass, unit: Place, room: int) -
     output = way.inputs[layer + 1][index]
     digits = 3 if squash.slope(output) > 0.1 else 6  # a slope near 0 is a small difference
     error, as_number = rounded(way.errors[layer][index]), rounded(squash.slope(output))
-    for slope in squash.slope_formula.format(factor(rounded(output, digits))) or as_number, as_number:
+    as_formula = squash.slope_formula.format(factor(rounded(output, digits)))
+    for slope in as_formula or as_number, as_number:
         left = room - width(f"{name.text}: error = {slope}×() = {error}")
         terms, _ = _fitting(way.errors[layer + 1], fitted.layers[layer + 1][:, index], left, with_total=False)
         if width(terms) <= left:

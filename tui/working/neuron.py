@@ -24,7 +24,7 @@ class Link(NamedTuple):
 
 def draw(scene: Scene, case: Case, written: Sum, room: int, height: int) -> list[Line]:
     """A line of headings, and one for each term. With rows to spare they are spaced out, and the error is explained."""
-    is_alone = scene.run.family.sizes[-1] == 1
+    is_alone = not scene.run.family.sums_each_class
     below = _error_lines(scene, case, written) if is_alone and height >= min(len(case.inputs), 6) + 4 else []
     rows = height - 1 - len(below)
     written = written.folded(rows)
@@ -65,9 +65,8 @@ def _inputs_to_products(scene: Scene, links: list[Link], spacing: int) -> list[L
     weight_room = max(7, *(len(link.weight) for link in links))
     product_room = max(9, *(len(link.product) for link in links))
 
-    heads = ("kernel" if scene.run.settings.kernel else "input").rjust(name_room + 1 + input_room) + "weight".rjust(
-        weight_room + 5
-    )
+    heads = ("kernel" if scene.run.settings.kernel else "input").rjust(name_room + 1 + input_room)
+    heads += "weight".rjust(weight_room + 5)
     heads += "product".rjust(product_room + 4)
     lines = [[Phrase(heads, Ink.FAINT)]]
     for link in links:
@@ -90,35 +89,28 @@ def _joints(rows: int, spacing: int) -> list[str]:
     """Where the links meet, to leave from the middle row."""
     if rows == 1:
         return [" ──"]
+    if rows == 2:
+        return [" ─┬", " ─╯"]
     middle = (rows - 1) // 2
     joints = [" ─┤" if row % spacing == 0 else "  │" for row in range(rows)]
     joints[0], joints[-1] = " ─╮", " ─╯"
-    joints[middle] = " ─┬" if rows == 2 else " ─┼" if middle % spacing == 0 else "  ├"
+    joints[middle] = " ─┼" if middle % spacing == 0 else "  ├"
     return joints
 
 
 def _output(scene: Scene, case: Case, written: Sum, boxed: bool) -> list[Line]:
     total, activation = f"Σ {written.total}", scene.run.rule.output or scene.run.settings.activation
     arrow, guess = Phrase("─→", Ink.FAINT), Phrase(f" {guess_text(scene, case)}", Ink.STRONG)
-    if scene.run.family.sizes[-1] > 1:
+    if scene.run.family.sums_each_class:
         activation, guess = "highest wins", Phrase("")
     if not boxed:
         return [[arrow, Phrase(f" ({total}) ", Ink.STRONG), arrow, Phrase(f" [{activation}] "), arrow, guess]]
     round_edge, square_edge, side = "─" * (len(total) + 2), "─" * (len(activation) + 2), Phrase("│", Ink.FAINT)
+    round_box = [side, Phrase(f" {total} ", Ink.STRONG), side]
+    square_box = [side, Phrase(f" {activation} "), side]
     return [
         [Phrase(f"  ╭{round_edge}╮  ┌{square_edge}┐", Ink.FAINT)],
-        [
-            arrow,
-            side,
-            Phrase(f" {total} ", Ink.STRONG),
-            side,
-            arrow,
-            side,
-            Phrase(f" {activation} "),
-            side,
-            arrow,
-            guess,
-        ],
+        [arrow, *round_box, arrow, *square_box, arrow, guess],
         [Phrase(f"  ╰{round_edge}╯  └{square_edge}┘", Ink.FAINT)],
     ]
 

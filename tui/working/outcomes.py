@@ -16,7 +16,7 @@ from perceptron_tui.tui.working.case import Case, class_name, guess_text, is_wro
 
 
 def guess_and_target(scene: Scene, case: Case) -> Line:
-    if scene.run.family.sizes[-1] > 1:
+    if scene.run.family.sums_each_class:
         return _among_classes(scene, case)
     line = [Phrase(f" → {guess_text(scene, case)}")]
     if case.positive is not None:
@@ -48,7 +48,7 @@ def _among_classes(scene: Scene, case: Case) -> Line:
 
 def outcome(scene: Scene, case: Case, written: Sum, room: int) -> Line:
     run, knobs = scene.run, scene.run.method.knobs
-    is_joint = run.family.sizes[-1] > 1
+    is_joint = run.family.sums_each_class
     if case.positive is None:
         guess = run.data.classes[_rival(scene, case)[1]] if is_joint else scene.sides[fires(case.total, knobs)]
         return [Phrase(f"the guess here is {guess}", Ink.FAINT)]
@@ -96,7 +96,7 @@ def _besides(scene: Scene, case: Case) -> list[str]:
         place = (run.state.place - 1) % count
         size = min(batch, count - place // batch * batch)
         words.append(f"{place % batch + 1} of a batch of {size}")
-    if (run.settings.l1 or run.settings.l2) and scene.before:
+    if run.settings.has_penalty and scene.before:
         words.append("and they shrink")
     return words
 

@@ -91,9 +91,8 @@ class Column:
         raw, codes = distinct_cells(self.table.columns[self.index])
         texts = [clean(text) for text in raw]
         counts = Counter[str]()
-        for text, count in zip(
-            texts, np.bincount(codes[self.kinds != EMPTY], minlength=len(raw)).tolist(), strict=True
-        ):
+        rows_with_each = np.bincount(codes[self.kinds != EMPTY], minlength=len(raw)).tolist()
+        for text, count in zip(texts, rows_with_each, strict=True):
             if count and fold(text):
                 counts[text] += count
         by_key: dict[str, list[str]] = {}

@@ -135,11 +135,8 @@ def _split_regular(block: bytes, dialect: Dialect, width: int, count: int) -> li
     quote = dialect.quote.encode()
     if quote in block and (block.count(quote) % 2 or (dialect.separator != " " and b" " + quote in block)):
         return None
-    if (
-        dialect.comments
-        and any(mark in block for mark in b"#%/`")
-        and re.search(rb"\n[ \t]*(#|%|//|```)", b"\n" + block)
-    ):
+    may_have_comments = dialect.comments and any(mark in block for mark in b"#%/`")
+    if may_have_comments and re.search(rb"\n[ \t]*(#|%|//|```)", b"\n" + block):
         return None
     names = [str(index) for index in range(width)]
     try:

@@ -90,9 +90,8 @@ class _Sample:
         last = self.width - 1
         if row is not self.rows[0] or self.width < 3 or row.cells[: self.width] != list(map(str, range(self.width))):
             return False
-        return not self.recurs(row, last) and all(
-            count > 1 for cell, count in self.values[last].items() if cell != str(last)
-        )
+        classes_repeat = all(count > 1 for cell, count in self.values[last].items() if cell != str(last))
+        return classes_repeat and not self.recurs(row, last)
 
     def merit(self, row: Row) -> tuple[bool, int, bool, int]:
         """Orders the rows that could be the header."""

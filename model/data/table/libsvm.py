@@ -68,7 +68,9 @@ def parse_libsvm(text: bytes, name: str, progress: Progress) -> Table:
         entries.append((indices.astype(np.int16), (count + rows).astype(np.int32), values))
         labels.append(words.flatten().take(words.offsets[:-1]))
         lines.append(line + filled)
-        start, line, count = end, line + count_lines(text[start:end]), count + len(filled)
+        line += count_lines(text[start:end])
+        count += len(filled)
+        start = end
     dense = np.zeros((high - low + 1, count))
     for done, (indices, rows, values) in enumerate(entries):
         progress(0.9 + 0.1 * done / len(entries))

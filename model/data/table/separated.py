@@ -99,7 +99,9 @@ def _comments_among_rows(text: bytes, heading: Heading, table: Table) -> tuple[s
     if not (b"#" in text or b"%" in text or (b"/" in text and b"//" in text)):  # one byte is far quicker to look for
         return ()
     start = 0 if not heading.header else heading.start
-    text, line, at, found = b"\n" + text[start:], count_lines(text[:start]), 0, []
+    line = count_lines(text[:start])
+    text = b"\n" + text[start:]
+    at, found = 0, []
     for match in _COMMENT_START.finditer(text):
         line += text.count(b"\n", at, match.start() + 1)
         at = match.start() + 1
