@@ -14,7 +14,9 @@ NETWORK_DEFAULTS: dict[str, Any] = {"rate": 0.03, "order": "shuffle", "init": "r
 
 def settle(values: dict[str, Any]) -> None:
     """Fill in what the settings imply, and refuse a mix that makes no sense."""
-    hidden, kernel, joint = values["hidden"], values["kernel"], values["multiclass"] == "argmax"
+    hidden = values["hidden"]
+    kernel = values["kernel"]
+    joint = values["multiclass"] == "argmax"
     penalty = next((name for name in ("l1", "l2") if values[name]), "")
     if hidden:
         values["rule"] = NETWORK_RULE

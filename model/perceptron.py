@@ -160,12 +160,15 @@ class Perceptron:
         return Settings(bias=self.use_bias, seed=secrets.randbits(32) if seed is None else seed, **chosen)
 
     def _fit(self, raw: Floats, classes: NDArray[Any], labels: Labels, epochs: int) -> None:
-        mass, settings = samples.checked_mass(raw, on_one_core=len(classes) > 2), self._chosen_settings()
+        mass = samples.checked_mass(raw, on_one_core=len(classes) > 2)
+        settings = self._chosen_settings()
         pipeline, x = Pipeline.fit(raw, settings)
         method = start.method_of(settings, x, len(classes), mass if x is raw else linear.mass(x, on_one_core=True))
         state = start.start_state(settings, pipeline, x, method.family)
         state, updates = _trained(state, settings, method, Points(x, labels), epochs)
-        self.classes_, self.seed_, self.n_features_in_ = classes, settings.seed, raw.shape[1]
+        self.classes_ = classes
+        self.seed_ = settings.seed
+        self.n_features_in_ = raw.shape[1]
         self._adopt(state, settings, method, pipeline, updates)
 
     def _adopt(self, state: State, settings: Settings, method: Method, pipeline: Pipeline, updates: list[int]) -> None:
@@ -178,7 +181,8 @@ class Perceptron:
         if (weights := fitted.input_weights) is not None:
             self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
         if isinstance(method.family, Dual):
-            self.alphas_, self.dual_coef_ = method.family.alphas(state.weights).astype(int), fitted.layers[0][:, :-1]
+            self.alphas_ = method.family.alphas(state.weights).astype(int)
+            self.dual_coef_ = fitted.layers[0][:, :-1]
         if settings.hidden:
             self.layers_ = [{"weights": layer[:, :-1], "bias": layer[:, -1]} for layer in fitted.own_layers]
 

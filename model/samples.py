@@ -72,7 +72,8 @@ def note_names(model: Any, X: Any) -> None:
 
 
 def check_names(model: Any, X: Any) -> None:
-    given, known = _names(X), list(getattr(model, "feature_names_in_", ()))
+    given = _names(X)
+    known = list(getattr(model, "feature_names_in_", ()))
     if not given or not known or given == known:
         return
     lines = ["The feature names should match those that were passed during fit."]

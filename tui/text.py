@@ -61,10 +61,12 @@ def wrap(text: str, room: int) -> list[str]:
 
 def as_many_as_fit(parts: Iterable[str], room: int) -> tuple[str, list[str]]:
     """The leading parts joined by dots, and those left over."""
-    rest, text = list(parts), ""
+    rest = list(parts)
+    text = ""
     while rest:
         longer = f"{text} · {rest[0]}" if text else rest[0]
         if width(longer) > room:
             break
-        text, rest = longer, rest[1:]
+        text = longer
+        rest = rest[1:]
     return text, rest

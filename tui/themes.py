@@ -41,7 +41,8 @@ def theme_for(palette: str, colours: int) -> str:
 
 @cache
 def style_of(theme: str, ink: Ink, action: str = "", shade: int = 0) -> Style:
-    palette, light = theme.removesuffix(IN_256), not THEMES[theme].dark
+    palette = theme.removesuffix(IN_256)
+    light = not THEMES[theme].dark
     paper = getattr(PAPER, palette)
     if shade:  # the terminal's own background is unknown, so on a shade `auto` is as `dark`
         palette = "light" if light else "dark"

@@ -39,7 +39,9 @@ def best_line(x: Floats, positive: Flags, bias: bool, wanted: Wanted = always) -
     differences = way[None]
     for _ in range(MOST_ROUNDS):
         highs, lows = above @ way, below @ way
-        high, low, squared = float(highs.min()), float(lows.max()), float(way @ way)
+        high = float(highs.min())
+        low = float(lows.max())
+        squared = float(way @ way)
         if not (squared > 0 and wanted()):
             return None
         if high - low >= squared * (1 - CLOSE):
@@ -49,7 +51,8 @@ def best_line(x: Floats, positive: Flags, bias: bool, wanted: Wanted = always) -
         count = min(NEW_PAIRS, len(above), len(below))
         differences = np.vstack([differences, above[_lowest(highs, count)] - below[_lowest(-lows, count)]])
         shares = nearest_in_hull(differences)[0]
-        way, differences = shares @ differences, differences[shares > 0]
+        way = shares @ differences
+        differences = differences[shares > 0]
     return None
 
 

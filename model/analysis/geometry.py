@@ -78,11 +78,15 @@ def round_step(least: float) -> float:
 def clip_line(a: float, b: float, c: float, across: Span, up: Span) -> list[tuple[float, float]]:
     """The two ends of ax + by + c = 0 inside the box, or none. It finds where the sum changes sign along the sides."""
     corners = [(across.low, up.low), (across.high, up.low), (across.high, up.high), (across.low, up.high)]
-    sums, found = [a * x + b * y + c for x, y in corners], []
+    sums = [a * x + b * y + c for x, y in corners]
+    found = []
     if a == b == 0:
         return []
     for i in range(4):
-        (x0, y0), (x1, y1), s0, s1 = corners[i - 1], corners[i], sums[i - 1], sums[i]
+        x0, y0 = corners[i - 1]
+        x1, y1 = corners[i]
+        s0 = sums[i - 1]
+        s1 = sums[i]
         if s0 == 0:
             found.append((x0, y0))
         elif s1 != 0 and (s0 < 0) != (s1 < 0):
@@ -100,10 +104,12 @@ def clip_path(points: Floats) -> list[Floats]:
     """The pieces of a path of (x, y) rows that lie in the square from 0 to 1."""
     if ((points >= -1e-9) & (points <= 1 + 1e-9)).all():
         return [points.clip(0, 1)]
-    starts, steps = points[:-1], np.diff(points, axis=0)
+    starts = points[:-1]
+    steps = np.diff(points, axis=0)
     safe_steps = np.where(abs(steps) > 1e-100, steps, 1e-100)
     crossings = np.sort([-starts / safe_steps, (1 - starts) / safe_steps], axis=0)
-    enters, leaves = np.maximum(crossings[0].max(axis=1), 0), np.minimum(crossings[1].min(axis=1), 1)
+    enters = np.maximum(crossings[0].max(axis=1), 0)
+    leaves = np.minimum(crossings[1].min(axis=1), 1)
     pieces: list[list[Floats]] = []
     for i in np.flatnonzero(enters <= leaves):
         if not pieces or enters[i] > 0:
@@ -159,12 +165,16 @@ def lead(sums: Floats) -> Floats:
 def contour(sums: Floats, across: Span, up: Span) -> tuple[Floats, Floats]:
     """The places on such a grid (row 0 at the bottom) that are nearest to where the side changes."""
     if len(sums) == 1:
-        regions, size = sums[0] > 0, abs(sums[0])
+        regions = sums[0] > 0
+        size = abs(sums[0])
     else:
-        regions, size = sums.argmax(axis=0), np.zeros(sums.shape[1:])
+        regions = sums.argmax(axis=0)
+        size = np.zeros(sums.shape[1:])
     edge = np.zeros(regions.shape, bool)
     for turn in np.asarray, np.transpose:
-        side, value, marks = turn(regions), turn(size), turn(edge)
+        side = turn(regions)
+        value = turn(size)
+        marks = turn(edge)
         changes, first_nearer = side[:-1] != side[1:], value[:-1] <= value[1:]
         marks[:-1] |= changes & first_nearer
         marks[1:] |= changes & ~first_nearer

@@ -32,7 +32,8 @@ class Pass(NamedTuple):
 
 def walk(fitted: Fitted, x: Floats, label: int | None) -> Pass:
     """Forward, and then backward. Training does the same for whole batches, and keeps none of it."""
-    layers, squash = fitted.layers, SQUASHES[fitted.family.squash]
+    layers = fitted.layers
+    squash = SQUASHES[fitted.family.squash]
     inputs, sums = [], []
     for layer in layers:
         inputs.append(x)
@@ -52,7 +53,9 @@ def walk(fitted: Fitted, x: Floats, label: int | None) -> Pass:
 
 def dead_units(run: Run) -> list[Place]:
     """Those that give the same output for every point, and have no slope there to learn by."""
-    dead, squash, x = [], SQUASHES[run.settings.units], run.problem.x
+    dead = []
+    squash = SQUASHES[run.settings.units]
+    x = run.problem.x
     if not len(x):
         return []
     if len(x) > SAMPLE:  # a unit that is alive in a sample is alive, and that is the usual case

@@ -1,4 +1,4 @@
-"""How a run turned out: when it converged, how it stands to guessing, and the digits that its weights need."""
+"""How a run turned out: whether it converged, how it stands to guessing, and the digits that its weights need."""
 
 import numpy as np
 
@@ -40,6 +40,24 @@ def better_epoch(run: Run) -> tuple[int, int] | None:
     best = int(wrong.argmin())
     is_far = wrong[-1] - wrong[best] >= max(3, len(run.problem.y) / 50)
     return (best + 1, int(wrong[best])) if is_far else None
+
+
+def is_diverging(run: Run) -> bool:
+    """Has the loss grown tenfold, or stayed enormous? Guessing blindly has a loss of about 1."""
+    if not run.rule.loss or not run.epoch:
+        return False
+    first, last = run.counts.loss[[0, -1], TOGETHER]
+    return bool(last > 10 * max(first, 1.0) or last >= first > 1e6)
+
+
+def confusion(run: Run) -> Indices:
+    """Held-out rows counted by [true class, guessed class]."""
+    size = len(run.data.classes)
+    truth = run.problem.test_y
+    judged = run.judge(held_out=True)
+    lost_ties = judged.wrong & (judged.guesses == truth)  # these count as guesses of the next class
+    guesses = (judged.guesses + lost_ties) % size
+    return np.bincount(truth.astype(int) * size + guesses, minlength=size * size).reshape(size, size)
 
 
 def class_sizes(y: Labels, classes: int) -> Indices:
@@ -92,7 +110,9 @@ def digits_needed(run: Run) -> int:
     """
     if not run.family.is_flat:
         return LEAST_DIGITS
-    problem, knobs, guesses = run.problem, run.method.knobs, run.judge().guesses
+    problem = run.problem
+    knobs = run.method.knobs
+    guesses = run.judge().guesses
     exact = run.family.layers(run.reported)[0]
     for digits in range(LEAST_DIGITS, EXACT_DIGITS):
         printed = np.array([[float(f"{weight:.{digits}g}") for weight in row] for row in run.weights.tolist()])

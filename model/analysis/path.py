@@ -36,7 +36,8 @@ def _early_updates(problem: Problem, method: Method, start: bytes, unit: int) ->
     """These are the same for a run at any epoch, and so are worked out once."""
     trainer = Trainer(method, problem.points)
     state = State.of(np.frombuffer(start).copy(), method.family.learners)
-    found, points = [state], EARLY_WORK // (trainer.work_per_point * method.family.learners)
+    found = [state]
+    points = EARLY_WORK // (trainer.work_per_point * method.family.learners)
     while len(found) < POINTS and points > 0 and not state.has_converged(unit):
         done = trainer.advance(state, Limits(1, updates=1, points=points, watched=unit))
         if not done.finite:

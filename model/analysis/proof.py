@@ -57,7 +57,8 @@ def _without_implied(equations: Floats) -> Floats | None:
     with compiled.importing_scipy:
         from scipy.linalg import qr
 
-    sums, count = equations[1:], equations.shape[1] - 1
+    sums = equations[1:]
+    count = equations.shape[1] - 1
     order = qr((sums / abs(sums).max(axis=1)[:, None]).T, mode="r", pivoting=True)[1]
     kept, rest = sums[order[:count]], sums[order[count:]]
     with np.errstate(all="ignore"):

@@ -35,7 +35,9 @@ class Quiz:
         step = run.coming()
         if step is None or (index := step.point(unit)) is None:
             raise InputError("there is no point to ask about")
-        knobs, sides, total = run.method.knobs, run.problem.sides(unit), step.total(unit)
+        knobs = run.method.knobs
+        sides = run.problem.sides(unit)
+        total = step.total(unit)
         inputs, before = run.perceptron(step.before, unit).terms(run.problem.x[index])
         after = run.perceptron(step.after, unit).rows(scaled=True)
         guess = TIE if total == 0 and knobs.tie_is_mistake else sides[fires(total, knobs)]

@@ -108,7 +108,8 @@ def advice(problem: Problem, settings: Settings, unit: int, wanted: Wanted = alw
             wider = Problem.of(problem.setup, trial)
         except InputError:
             continue
-        search, positive = Search(wanted, lambda search: None, 1 / 4), wider.y == wider.positive(unit)
+        search = Search(wanted, lambda search: None, 1 / 4)
+        positive = wider.y == wider.positive(unit)
         if search.decide(wider.x, positive, True, wider.raw, Pipeline(wider.pipeline.sets)).separable:
             return trial
     return None
@@ -116,7 +117,9 @@ def advice(problem: Problem, settings: Settings, unit: int, wanted: Wanted = alw
 
 class _Points:
     def __init__(self, x: Floats, positive: NDArray[np.bool_], bias: bool, raw: Floats, features: Pipeline) -> None:
-        self.x, self.signs, self.bias = x, positive.view(np.int8) * np.int8(2) - np.int8(1), bias
+        self.x = x
+        self.signs = positive.view(np.int8) * np.int8(2) - np.int8(1)
+        self.bias = bias
         self.raw, self.features = raw, features
         self.work = 0.0
 
@@ -146,7 +149,9 @@ class _Points:
             if self.work > work and (tried or self.is_large):
                 break
             tried.add(key)
-            x, centre, spread = self.x[working], np.zeros(d), np.ones(d)
+            x = self.x[working]
+            centre = np.zeros(d)
+            spread = np.ones(d)
             if rescale:
                 x, centre, spread = standardised(x, self.bias)
             a = self.signed(working, x)

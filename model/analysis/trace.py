@@ -93,7 +93,8 @@ class Tracer:
 
     def rows(self, slices: Iterable[Slice]) -> Iterator[Row]:
         """In a batch, each mistake has a row, with the weights that the whole batch led to."""
-        batch, count = self._run.family.batch, len(self._run.problem.y)
+        batch = self._run.family.batch
+        count = len(self._run.problem.y)
         waiting: dict[int, list[Row]] = {}
         for done in slices:
             self.state = done.state
@@ -118,7 +119,8 @@ class Tracer:
         return np.bincount(indices, minlength=len(self.mistakes))
 
     def _rows_of(self, done: Slice) -> Iterator[Row]:
-        run, traced = self._run, Traced(done.trace)
+        run = self._run
+        traced = Traced(done.trace)
         if not len(done.trace):
             return
         values = _values(run, traced.weights)
@@ -153,7 +155,8 @@ class Tracer:
             rival = plain(rival_of)(np.array(sums), label, knobs)
             is_tie = rival >= 0 and sums[rival] == sums[label] and knobs.tie_is_mistake
             return classes[label if rival < 0 else rival], classes[label], is_tie
-        sides, positive = run.problem.sides(learner), label == run.problem.positive(learner)
+        sides = run.problem.sides(learner)
+        positive = label == run.problem.positive(learner)
         is_tie = sums[0] == 0 and knobs.tie_is_mistake
         guess = not positive if is_tie else fires(sums[0], knobs)
         return sides[guess], sides[positive], is_tie
@@ -179,7 +182,8 @@ def _values(run: Run, weights: Floats) -> Floats:
     family = run.family
     if isinstance(family, Dual):
         return np.column_stack([family.alphas(weights), weights[:, -1]])
-    values, end = weights.copy(), family.layer_starts[1]
+    values = weights.copy()
+    end = family.layer_starts[1]
     first_layer = weights[:, :end].reshape(-1, family.inputs + 1)
     values[:, :end] = run.problem.pipeline.to_data_units(first_layer).reshape(len(weights), -1)
     return values

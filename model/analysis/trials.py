@@ -122,7 +122,8 @@ def _seed_shapes_problem(settings: Settings) -> bool:
 def _trial(problem: Problem, settings: Settings, limits: Limits) -> Iterator[Trial | None]:
     method = start.method_of(settings, problem.x, len(problem.data.classes), problem.mass)
     compiled.load(method.code)
-    state, finite = start.start_state(settings, problem.pipeline, problem.x, method.family), True
+    state = start.start_state(settings, problem.pipeline, problem.x, method.family)
+    finite = True
     for done in Trainer(method, problem.points).slices(state, limits):
         state, finite = done.state, done.finite
         yield None

@@ -62,9 +62,11 @@ class Tally(NamedTuple):
 
 def tally(run: Run, earlier: Tally | None = None) -> Tally | None:
     """It goes on from the earlier one, if that is on the way. None where it would take too long."""
-    state, counts = run.at(0).state, np.zeros(len(run.problem.y), np.intp)
+    state = run.at(0).state
+    counts = np.zeros(len(run.problem.y), np.intp)
     if earlier and _leads_to(earlier.run, run):
-        state, counts = earlier.run.state, earlier.counts.copy()
+        state = earlier.run.state
+        counts = earlier.counts.copy()
     most = MOST_COUNTED_UNDER_LOSS if run.rule.loss else MOST_COUNTED
     if (run.epoch - state.epoch) * len(counts) * state.units > most:
         return None

@@ -58,7 +58,8 @@ def _in_kernel_space(
 
 def _together(problem: Problem, bias: bool, search: separability.Search) -> Verdict:
     """By Kesler's construction: each point and each other class make one point, which one plane must have above it."""
-    classes, (count, inputs) = problem.units, problem.x.shape
+    classes = problem.units
+    count, inputs = problem.x.shape
     unscaled = Pipeline(problem.pipeline.sets)
     if count * (classes - 1) * classes * (inputs + 1) > MOST_CELLS:
         # Too large for that; but it is enough that each class can be split from the rest.

@@ -78,7 +78,8 @@ def example(name: str, settings: Settings, choices: Choices | None = None) -> Da
     if not entry.takes:
         return Dataset(name, ("x", "y"), SIGNS, np.zeros((0, 2)), np.zeros(0, np.int8))
 
-    inputs, classes = _input_names(entry, settings), _class_names(entry, settings)
+    inputs = _input_names(entry, settings)
+    classes = _class_names(entry, settings)
     check_size(settings.points, len(inputs))
     target = None
     if entry.shape:

@@ -89,7 +89,8 @@ def column_range(rows: Floats) -> tuple[Floats, Floats]:
 def standardised(rows: Floats, centred: bool) -> tuple[Floats, Floats, Floats]:
     """The rows at spread 1, with the centre and spread that did it. A constant column becomes 0, or ±1 uncentred."""
     low, high = column_range(rows)
-    count, constant = max(len(rows), 1), low == high
+    count = max(len(rows), 1)
+    constant = low == high
     mean = np.where(constant, low, _by_column(np.add, rows) / count)
     scaled = rows - mean
     spread = np.sqrt(np.einsum("ij,ij->j", scaled, scaled) / count)
@@ -142,7 +143,8 @@ class Pipeline:
             check_size(len(raw), width)
         except InputError as error:
             raise InputError(f"with these features, {error}") from None
-        rows, block = np.empty((len(raw), width)), 1 + 100_000 // width
+        rows = np.empty((len(raw), width))
+        block = 1 + 100_000 // width
         for start in range(0, len(raw), block):
             part = raw[start : start + block]
             rows[start : start + block] = wide = np.hstack([part, *(features.values(part) for features in self.sets)])

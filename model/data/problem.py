@@ -121,7 +121,11 @@ class Problem:
     @classmethod
     def of(cls, setup: Setup, settings: Settings) -> "Problem":
         data = setup.data
-        raw, y, rows, test_raw, test_y = data.x, data.y, None, data.x[:0], data.y[:0]
+        raw = data.x
+        y = data.y
+        rows = None
+        test_raw = data.x[:0]
+        test_y = data.y[:0]
         held_out = _held_out(data.y, settings) if settings.test and not setup.held else None
         if setup.edits or held_out is not None:
             raw, y, present = _edited(data, setup.edits)
@@ -130,7 +134,8 @@ class Problem:
                 test_raw, test_y = raw[held_out], y[held_out]
                 present[held_out] = False
             rows = np.flatnonzero(present)
-            raw, y = raw.take(rows, axis=0), y[rows]
+            raw = raw.take(rows, axis=0)
+            y = y[rows]
         if setup.held:
             test_raw, test_y = setup.held.x, setup.held.y
         if data.filled or (setup.held and setup.held.filled):
@@ -232,8 +237,10 @@ def _edited(data: Dataset, edits: tuple[Edit, ...]) -> tuple[Floats, Labels, NDA
 def _held_out(y: Labels, settings: Settings) -> NDArray[np.intp]:
     """Random rows, with each class in proportion and each keeping a row to train on."""
     sizes = np.bincount(y)
-    wanted, exact = round(settings.test * len(y)), settings.test * sizes
-    shares, room = exact.astype(int), np.maximum(sizes - 1, 0)
+    wanted = round(settings.test * len(y))
+    exact = settings.test * sizes
+    shares = exact.astype(int)
+    room = np.maximum(sizes - 1, 0)
     by_remainder = np.argsort(shares - exact, kind="stable")
     shares[by_remainder[(shares < room)[by_remainder]][: max(wanted - shares.sum(), 0)]] += 1
     if not shares.any():

@@ -35,7 +35,8 @@ class Draw(NamedTuple):
 
 def blobs(draw: Draw) -> Floats:
     """Round clouds in a ring. The gap is between neighbours' edges, taken as three spreads from their centres."""
-    settings, classes = draw.settings, draw.settings.classes or 2
+    settings = draw.settings
+    classes = draw.settings.classes or 2
     u = draw.uniform(2 * settings.inputs - 1)
     noise = [streams.normal(u[0], u[1]), streams.normal(u[0], u[1] - 0.25)]
     noise += [streams.normal(u[row], u[row + 1]) for row in range(3, len(u), 2)]
@@ -55,21 +56,27 @@ def blobs(draw: Draw) -> Floats:
 
 
 def circles(draw: Draw) -> Floats:
-    u, gap = draw.uniform(3), draw.settings.gap
+    u = draw.uniform(3)
+    gap = draw.settings.gap
     ring = 0.7 if gap is None else max(0.4 + gap, 0)
-    radius, angle = np.where(draw.labels, 0.4 * np.sqrt(u[0]), ring + 0.25 * u[0]), 2 * np.pi * u[1]
+    radius = np.where(draw.labels, 0.4 * np.sqrt(u[0]), ring + 0.25 * u[0])
+    angle = 2 * np.pi * u[1]
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
 def moons(draw: Draw) -> Floats:
     """With a gap, they are Haykin's double moon, in his units."""
-    u, side, gap = draw.uniform(3), draw.sides, draw.settings.gap
+    u = draw.uniform(3)
+    side = draw.sides
+    gap = draw.settings.gap
     angle = np.pi * u[1]
     if gap is None:
         radius = 0.88 + 0.24 * u[0]
         return np.column_stack([side * 0.6 * (radius * np.cos(angle) - 0.5), side * (radius * np.sin(angle) - 0.25)])
-    radius, is_lower = HAYKIN_RADIUS + HAYKIN_WIDTH * (u[0] - 0.5), side < 0
-    across, up = radius * np.cos(angle) + HAYKIN_RADIUS * is_lower, side * radius * np.sin(angle) - gap * is_lower
+    radius = HAYKIN_RADIUS + HAYKIN_WIDTH * (u[0] - 0.5)
+    is_lower = side < 0
+    across = radius * np.cos(angle) + HAYKIN_RADIUS * is_lower
+    up = side * radius * np.sin(angle) - gap * is_lower
     return np.column_stack([across, up])
 
 
@@ -81,7 +88,8 @@ def spiral(draw: Draw) -> Floats:
 
 def quadrants(draw: Draw) -> Floats:
     """Positive where just one input is, as in XOR."""
-    u, gap = draw.uniform(3), 0.1 if draw.settings.gap is None else draw.settings.gap
+    u = draw.uniform(3)
+    gap = 0.1 if draw.settings.gap is None else draw.settings.gap
     across = np.where(u[2] < 0.5, -1.0, 1.0)
     sizes = gap / 2 + 0.95 * u[:2]
     return np.column_stack([across * sizes[0], -across * draw.sides * sizes[1]])

@@ -55,14 +55,18 @@ def exercises(settings: Settings, wanted: range, limits: Limits) -> Iterator[Run
 
 def _points(settings: Settings, attempt: int) -> Dataset | None:
     """Labelled by hidden whole weights, so that they can be split. None if they would not make a fair problem."""
-    rows, inputs, classes = settings.points, settings.inputs, settings.classes or 2
+    rows = settings.points
+    inputs = settings.inputs
+    classes = settings.classes or 2
     needed = rows * inputs + classes * (inputs + 1)
     draws = streams.uniform(settings.seed, streams.Stream.EXERCISE, needed, attempt * needed)
     reach = max(SMALL, math.ceil(rows ** (1 / inputs) * (1 + rows / 20)))
     whole = np.floor(draws * (2 * reach + 1)) - reach
-    x, hidden = whole[: rows * inputs].reshape(rows, inputs), whole[rows * inputs :].reshape(classes, -1)
+    x = whole[: rows * inputs].reshape(rows, inputs)
+    hidden = whole[rows * inputs :].reshape(classes, -1)
     sums = x @ hidden[:, :-1].T + hidden[:, -1] * settings.bias
-    y, top = sums.argmax(axis=1), np.sort(sums, axis=1)[:, -2:]
+    y = sums.argmax(axis=1)
+    top = np.sort(sums, axis=1)[:, -2:]
 
     steps = np.diff(x, axis=0)
     has_odd_column = ((steps == steps[0]).all(axis=0) & np.isin(steps[0], (0, 1))).any()  # a file would lose it
@@ -74,9 +78,12 @@ def _points(settings: Settings, attempt: int) -> Dataset | None:
 
 def _updates_needed(run: Run, wanted: range, limits: Limits) -> tuple[int | None, int]:
     """None if it is more than is wanted, or the run does not converge. And the work that it took."""
-    trainer, state, points = Trainer(run.method, run.problem.points), run.state, 0
+    trainer = Trainer(run.method, run.problem.points)
+    state = run.state
+    points = 0
     for done in trainer.slices(state, limits._replace(updates=min(limits.updates, wanted.stop))):
-        state, points = done.state, points + done.points
+        state = done.state
+        points = points + done.points
     has_ended = state.converged or not limits.until_converged or state.updates >= limits.updates
     work = (points + 100) * trainer.work_per_point * state.units
     return state.updates if has_ended and state.updates < wanted.stop else None, work

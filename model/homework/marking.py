@@ -84,7 +84,8 @@ class Marker:
                 yield place + 1, None
                 return
             weights = self._run.problem.pipeline.to_training_units(np.array([answer.values[place]]))
-            state, own = after, after.with_weights(weights)
+            state = after
+            own = after.with_weights(weights)
             if not answer.fits(place, row.values):
                 yield place + 1, row
                 state = own

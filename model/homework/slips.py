@@ -91,7 +91,8 @@ class Slips:
         run = self._run
         if not run.family.is_plain or run.state.units > 1 or len(answer) < 3 or run.settings.scale != "none":
             return None
-        step, first = run.settings.rate * (1 - run.method.knobs.negative_target), np.array(answer.values[0])
+        step = run.settings.rate * (1 - run.method.knobs.negative_target)
+        first = np.array(answer.values[0])
         starts = [(answer.values[0], answer.without_first())]
         for x, label in zip(run.problem.x[:FIRST_MISTAKES], run.problem.y, strict=False):
             update = (step if label else -step) * np.append(x, run.method.knobs.bias_input)

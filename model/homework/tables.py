@@ -17,7 +17,8 @@ class Table:
     """It is worked out only as far as it is read."""
 
     def __init__(self, rows: Iterator[Row]) -> None:
-        self._coming, self._rows = rows, list[Row]()
+        self._coming = rows
+        self._rows = list[Row]()
 
     @classmethod
     def of(cls, run: Run, limits: Limits, every_point: bool = False) -> "Table":

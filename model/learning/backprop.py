@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 def forward(code: RuleCode, context: Context, chunk: Chunk, w: Floats) -> None:
     """sums = inputs·Wᵀ, and the next layer's inputs = squash(sums). The last layer's sums are the answer."""
-    sums, last = context.scratch.sums, len(context.variant.sizes) - 2
+    sums = context.scratch.sums
+    last = len(context.variant.sizes) - 2
     inputs = inputs_of(context, chunk, 0)
     for row in range(chunk.size):
         start, end = row * inputs.columns, (row + 1) * inputs.columns
@@ -41,7 +42,8 @@ def backward(code: RuleCode, context: Context, chunk: Chunk, w: Floats) -> None:
     blame = context.scratch.product
     for layer in range(len(context.variant.sizes) - 2, 0, -1):
         multiply(errors_of(context, chunk, layer), weights_of(context, w, layer), blame)
-        outputs, errors = inputs_of(context, chunk, layer), errors_of(context, chunk, layer - 1)
+        outputs = inputs_of(context, chunk, layer)
+        errors = errors_of(context, chunk, layer - 1)
         for row in range(chunk.size):
             for unit in range(errors.columns):
                 cell = row * outputs.columns + unit

@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
 def take_batches(code: RuleCode, context: Context, unit: Unit, stretch: Stretch, last_step: Floats) -> tuple[int, int]:
     """Gives the place reached, and the updates made."""
-    size, count, updates = context.variant.batch, len(context.points.y), 0
+    size = context.variant.batch
+    count = len(context.points.y)
+    updates = 0
     knobs = context.knobs if code.has_loss else with_near(context.knobs, widest_tie(context, unit.w))
     for first in range(stretch.first - stretch.first % size, stretch.end, size):
         end = min(first + size, count)
@@ -36,7 +38,9 @@ def take_batches(code: RuleCode, context: Context, unit: Unit, stretch: Stretch,
 def learn_batch(
     code: RuleCode, context: Context, unit: Unit, batch: Stretch, knobs: Knobs, steps_before: float, last_step: Floats
 ) -> int:
-    most, before, updates = len(context.scratch.indices), unit.w, 0
+    most = len(context.scratch.indices)
+    before = unit.w
+    updates = 0
     if batch.end - batch.first > most:
         before = context.scratch.before
         copy(unit.w, before)
@@ -67,13 +71,13 @@ def chunk_of(context: Context, first: int, end: int, knobs: Knobs) -> Chunk:
 def find_errors(code: RuleCode, context: Context, unit: Unit, chunk: Chunk, w: Floats, last_step: Floats) -> int:
     """Each point's sums, and from them its errors. Gives how many points call for an update."""
     code.forward(code, context, chunk, w)
-    scratch, outputs, mistakes = context.scratch, context.variant.sizes[-1], 0
+    scratch = context.scratch
+    outputs = context.variant.sizes[-1]
+    mistakes = 0
     for row in range(chunk.size):
         label = chunk.points.y[chunk.indices[row]]
-        sums, errors = (
-            scratch.sums[row * outputs : (row + 1) * outputs],
-            scratch.errors[row * outputs : (row + 1) * outputs],
-        )
+        sums = scratch.sums[row * outputs : (row + 1) * outputs]
+        errors = scratch.errors[row * outputs : (row + 1) * outputs]
         own = 0
         if outputs == 1:
             errors[0] = error_for(code, context, sums[0], label == unit.positive)
@@ -103,7 +107,8 @@ def has_penalty(context: Context) -> bool:
 
 def shrink(code: RuleCode, context: Context, unit: Unit, points: int, steps_before: float) -> None:
     """For each point a weight loses rate * l2 * w, and moves rate * l1 toward 0. No bias does."""
-    variant, rate = context.variant, context.knobs.rate * points
+    variant = context.variant
+    rate = context.knobs.rate * points
     for layer in range(len(variant.sizes) - 1):
         inputs = variant.sizes[layer]
         for row in range(variant.sizes[layer + 1]):

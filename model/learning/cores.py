@@ -49,10 +49,12 @@ def train(method: Method, points: Points, state: State, epochs: int) -> tuple[St
     if threads < 2 or not method.family.is_plain:
         return _train(method, points, state, epochs)
 
-    groups, given_up = np.array_split(range(state.units), threads), Event()
+    groups = np.array_split(range(state.units), threads)
+    given_up = Event()
 
     def train_group(group: np.ndarray) -> tuple[State, list[int]]:
-        first, end = int(group[0]), int(group[-1]) + 1
+        first = int(group[0])
+        end = int(group[-1]) + 1
         # Its perceptrons are numbered from 0; or if it has just one, that learns the class 1.
         labels = points.y - np.int8(first if len(group) > 1 else first - 1)
         return _train(method, Points(points.x, labels), state.of_units(first, end), epochs, given_up)

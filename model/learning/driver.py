@@ -31,7 +31,9 @@ Reached = tuple[int, int, int, int, int, bool]
 
 
 def train(code: RuleCode, context: Context, tables: Tables, bounds: Bounds, record: Record) -> Reached:
-    count, units, is_traced = len(context.points.y), tables.units, len(record.trace) > 0
+    count = len(context.points.y)
+    units = tables.units
+    is_traced = len(record.trace) > 0
     block = count if units == 1 else max(16, BLOCK_CELLS // tables.size)
     if is_traced:
         block = 1
@@ -44,7 +46,8 @@ def train(code: RuleCode, context: Context, tables: Tables, bounds: Bounds, reco
             open_epoch(code, context, tables, bounds, epoch)
         # No more places than updates are left, so the limit is never overshot by a whole point.
         end = place + min(count - place, block, bounds.points - taken, max(1, updates_left // units))
-        reached, stretch = place, Stretch(epoch, place, end)
+        reached = place
+        stretch = Stretch(epoch, place, end)
         for k in range(units):
             unit = unit_of(tables, k)
             stopped_at, updates = end, 0
@@ -71,7 +74,8 @@ def train(code: RuleCode, context: Context, tables: Tables, bounds: Bounds, reco
 
         if not close_epoch(code, context, tables, bounds, record, epoch):
             return epoch, place, taken, bounds.updates - updates_left, traced, False
-        epoch, place = epoch + 1, 0
+        epoch = epoch + 1
+        place = 0
         if checkpoint < len(record.checkpoints) and record.checkpoints[checkpoint][0] == epoch:
             copy(tables.flat, record.checkpoints[checkpoint][1:])
             checkpoint += 1
@@ -110,7 +114,9 @@ def open_epoch(code: RuleCode, context: Context, tables: Tables, bounds: Bounds,
 
 def close_epoch(code: RuleCode, context: Context, tables: Tables, bounds: Bounds, record: Record, epoch: int) -> bool:
     """Record the epoch, and decide who has converged. False if anything has overflowed."""
-    units, counts, row = tables.units, record.counts, epoch - bounds.epoch
+    units = tables.units
+    counts = record.counts
+    row = epoch - bounds.epoch
     # The loss costs a pass of its own, and whether training ends up converged needs only the last two.
     is_needed = record.counts_wrong or bounds.until_converged or epoch + 2 >= bounds.end_epoch
     with_loss = code.has_loss and bounds.needs_loss and is_needed
@@ -118,7 +124,9 @@ def close_epoch(code: RuleCode, context: Context, tables: Tables, bounds: Bounds
         unit = unit_of(tables, k)
         updates = int(unit.tally[columns.EPOCH_UPDATES])
         unit.tally[columns.EPOCH_UPDATES] = 0.0
-        wrong, loss, converged = 0, 0.0, updates == 0
+        wrong = 0
+        loss = 0.0
+        converged = updates == 0
         if with_loss or (updates == 0 and has_penalty(context)):
             wrong, loss = code.measure(code, context, unit.w, unit.positive, True)
             if not loss < MAX_WEIGHT:

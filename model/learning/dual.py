@@ -41,10 +41,13 @@ def paper_dual_sum(coefficients: Floats, kernels: Floats, knobs: Knobs) -> float
 def update(context: Context, chunk: Chunk, w: Floats, rate: float) -> None:
     """coefficient[i] += rate * error, and likewise the bias."""
     count = len(context.points.y)
-    alphas, known, coefficients = w[:count], w[count : 2 * count], w[2 * count :]
+    alphas = w[:count]
+    known = w[count : 2 * count]
+    coefficients = w[2 * count :]
     for row in range(chunk.size):
         if context.scratch.errors[row] != 0:
-            i, change = chunk.indices[row], rate * context.scratch.errors[row]
+            i = chunk.indices[row]
+            change = rate * context.scratch.errors[row]
             alphas[i] += 1
             coefficients[i] += change
             coefficients[count] += change * context.knobs.bias_input

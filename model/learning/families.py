@@ -159,7 +159,8 @@ class Family:
         """By all the outputs together; or by one, on its class against the rest. `knobs.mass` must cover `x`."""
         chosen = slice(None)
         if output is not None and y is not None and self.outputs > 1:
-            y, chosen = (y == output).view(np.int8), slice(output, output + 1)
+            y = (y == output).view(np.int8)
+            chosen = slice(output, output + 1)
         if self.is_flat:
             return linear.judge(x, y, self.layers(weights)[-1][chosen], knobs)
         return linear.judge_sums(self.sums(x, weights)[:, chosen], y, knobs)
@@ -201,7 +202,8 @@ class Dual(Family):
 
     def sums(self, x: Floats, weights: Floats) -> Floats:
         """With ties as `dual.paper_dual_sum` finds them."""
-        sums, sizes = super().sums(x, weights), abs(self.layers(weights)[0][:, :-1]).T
+        sums = super().sums(x, weights)
+        sizes = abs(self.layers(weights)[0][:, :-1]).T
         near = 1e-6 * abs(sums).max(initial=0) + 1e-9 * sizes.sum(axis=0)
         close = np.flatnonzero((abs(sums) <= near).any(axis=1))
         for rows in np.array_split(close, len(close) * self.inputs // CELLS_AT_ONCE + 1):

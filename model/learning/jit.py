@@ -111,7 +111,8 @@ def cache_folder() -> str | None:
 
 
 def is_cached(code: RuleCode) -> bool:
-    folder, python = cache_folder(), f"py{sys.version_info.major}{sys.version_info.minor}"
+    folder = cache_folder()
+    python = f"py{sys.version_info.major}{sys.version_info.minor}"
     return bool(folder and glob.glob(f"*.{_name(code)}_{VERSION:08x}-*.{python}*.nbc", root_dir=folder))
 
 
@@ -145,7 +146,8 @@ def _register_kernel() -> None:
 
 def _register_prefetch() -> None:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        number, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
+        number = ir.IntType(32)
+        pointer = ir.IntType(8).as_pointer()
         kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(function, [builder.inttoptr(args[0], pointer), number(0), number(3), number(1)])
@@ -171,7 +173,8 @@ def _register_prefetch() -> None:
 def _register_matrices() -> None:
     def blas_multiply(a: Any, b: Any, out: Any) -> None:
         rows, inner, columns = a.rows, a.columns, b.columns
-        left, right = a.flat[a.start : a.start + rows * inner], b.flat[b.start : b.start + inner * columns]
+        left = a.flat[a.start : a.start + rows * inner]
+        right = b.flat[b.start : b.start + inner * columns]
         product = out[: rows * columns].reshape((rows, columns))
         if a.turned:
             np.dot(left.reshape((inner, rows)).T, right.reshape((inner, columns)), product)

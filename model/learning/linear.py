@@ -26,8 +26,10 @@ def mass(x: Floats, on_one_core: bool = False) -> float:
     """The sum of every square, and 1 for each row's bias; not finite if a value is not."""
     if not on_one_core or x.size <= SHORT_DOT or not x.flags.c_contiguous:
         return float(np.vdot(x, x)) + len(x)
-    flat, whole = x.ravel(), x.size - x.size % SHORT_DOT
-    pieces, rest = flat[:whole].reshape(-1, SHORT_DOT), flat[whole:]
+    flat = x.ravel()
+    whole = x.size - x.size % SHORT_DOT
+    pieces = flat[:whole].reshape(-1, SHORT_DOT)
+    rest = flat[whole:]
     with np.errstate(over="ignore", invalid="ignore"):
         return float(np.vecdot(pieces, pieces).sum() + np.vdot(rest, rest)) + len(x)
 
@@ -50,7 +52,8 @@ def judge_sums(sums: Floats, y: Labels | None, knobs: Knobs) -> Judgement:
     fire = (sums >= 0) if knobs.tie_is_positive else (sums > 0)
     alone = (fire != is_own) | ((sums == 0) & knobs.tie_is_mistake)
     if outputs == 1:
-        guesses, wrong = fire[:, 0].view(np.int8), alone[:, 0]
+        guesses = fire[:, 0].view(np.int8)
+        wrong = alone[:, 0]
     else:
         guesses = sums.argmax(axis=1).astype(np.int8)
         wrong = guesses != labels

@@ -35,7 +35,9 @@ def multiply(a: Matrix, b: Matrix, out: Floats) -> None:
     b_down, b_across = (1, inner) if b.turned else (columns, 1)
     for row in range(rows):
         for column in range(columns):
-            i, j, total = a.start + row * a_down, b.start + column * b_across, 0.0
+            i = a.start + row * a_down
+            j = b.start + column * b_across
+            total = 0.0
             for k in range(inner):
                 total += a.flat[place(i + k * a_across)] * b.flat[place(j + k * b_down)]
             out[place(row * columns + column)] = total

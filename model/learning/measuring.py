@@ -49,12 +49,15 @@ def measure(code: RuleCode, context: Context, w: Floats, positive: int, is_train
     """Of one learner: how many are wrong, and the mean loss."""
     points = context.points if is_training else context.test
     knobs = context.knobs if code.has_loss else with_near(context.knobs, widest_tie(context, w))
-    outputs, wrong, loss = context.variant.sizes[-1], 0, 0.0
+    outputs = context.variant.sizes[-1]
+    wrong = 0
+    loss = 0.0
     for first in range(0, len(points.y), len(context.scratch.indices)):
         chunk = next_chunk(context, first, is_training, knobs)
         code.forward(code, context, chunk, w)
         for row in range(chunk.size):
-            sums, label = context.scratch.sums[row * outputs : (row + 1) * outputs], points.y[first + row]
+            sums = context.scratch.sums[row * outputs : (row + 1) * outputs]
+            label = points.y[first + row]
             if outputs == 1:
                 wrong += is_wrong(sums[0], label == positive, knobs)
                 loss += code.loss(sums[0], output(label == positive, knobs))
@@ -65,7 +68,8 @@ def measure(code: RuleCode, context: Context, w: Floats, positive: int, is_train
 
 
 def next_chunk(context: Context, first: int, is_training: bool, knobs: Knobs) -> Chunk:
-    points, indices = context.points if is_training else context.test, context.scratch.indices
+    points = context.points if is_training else context.test
+    indices = context.scratch.indices
     count = min(len(indices), len(points.y) - first)
     for row in range(count):
         indices[row] = first + row
@@ -89,7 +93,10 @@ def record_by_sums(code: RuleCode, context: Context, record: Record, row: int) -
 def wrong_together(code: RuleCode, context: Context, record: Record, is_training: bool) -> int:
     """Where each class has a learner of its own, and the highest sum wins."""
     points = context.points if is_training else context.test
-    units, side_by_side, near, wrong = len(record.answer), context.scratch.product, 0.0, 0
+    units = len(record.answer)
+    side_by_side = context.scratch.product
+    near = 0.0
+    wrong = 0
     for k in range(units):
         near = max(near, widest_tie(context, record.answer[k]))
     for first in range(0, len(points.y), len(context.scratch.indices)):

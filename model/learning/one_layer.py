@@ -14,10 +14,13 @@ if TYPE_CHECKING:
 
 def forward(code: RuleCode, context: Context, chunk: Chunk, w: Floats) -> None:
     """Sums that are level on paper come out exactly equal."""
-    sums, outputs, knobs = context.scratch.sums, context.variant.sizes[1], chunk.knobs
+    sums = context.scratch.sums
+    outputs = context.variant.sizes[1]
+    knobs = chunk.knobs
     width = len(w) // outputs
     for row in range(chunk.size):
-        x, first = chunk.points.x[chunk.indices[row]], row * outputs
+        x = chunk.points.x[chunk.indices[row]]
+        first = row * outputs
         top = first
         for k in range(outputs):
             weights = w[k * width : (k + 1) * width]
@@ -36,7 +39,8 @@ def no_backward(code: RuleCode, context: Context, chunk: Chunk, w: Floats) -> No
 
 def update(context: Context, chunk: Chunk, w: Floats, rate: float) -> None:
     """w += rate * error * x, for each point and each row."""
-    errors, outputs = context.scratch.errors, context.variant.sizes[1]
+    errors = context.scratch.errors
+    outputs = context.variant.sizes[1]
     width = len(w) // outputs
     for row in range(chunk.size):
         x = chunk.points.x[chunk.indices[row]]

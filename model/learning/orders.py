@@ -34,7 +34,8 @@ def below(count: int, seed: int, place: int) -> int:
 
 def shuffle(points: NDArray[np.int32], key: int, epoch: int, end: int) -> None:
     """Fisher and Yates's shuffle, as far as place `end`."""
-    count, seed = len(points), epoch_seed(key, epoch)
+    count = len(points)
+    seed = epoch_seed(key, epoch)
     for place in range(count):
         points[place] = place
     for place in range(end):

@@ -97,7 +97,8 @@ def softmax(sums: Floats, label: int, errors: Floats, knobs: Knobs) -> None:
 
 def log_sum_exp(sums: Floats) -> float:
     """ln Σ e^sum, put so that nothing overflows."""
-    top, total = sums[0], 0.0
+    top = sums[0]
+    total = 0.0
     for k in range(len(sums)):
         top = max(top, sums[k])
     for k in range(len(sums)):

@@ -31,7 +31,11 @@ def take_points(
     points, sampler = context.points, context.sampler
     epoch, first, end = stretch
     knobs = with_near(context.knobs, largest_tie(unit.w, len(points.y), context.knobs))
-    reached, updates, i, total, error = end, 0, -1, 0.0, 0.0
+    reached = end
+    updates = 0
+    i = -1
+    total = 0.0
+    error = 0.0
     for place in range(first, end):
         if in_order:
             i = place

@@ -86,7 +86,9 @@ class Trainer:
             sampler,
             *method.family.workspace(points.y),
         )
-        self._code, self._count, self._has_test_loss = method.code, count, bool(method.family.hidden)
+        self._code = method.code
+        self._count = count
+        self._has_test_loss = bool(method.family.hidden)
         self.work_per_point = method.family.work_per_point * (max(count, 1) if method.rescans else 1)
         """For one learner."""
         self._trace_rows = FIRST_ROWS
@@ -128,10 +130,8 @@ class Trainer:
             limits.until_converged,
             keep is not Keep.NO_LOSS,
         )
-        counts, last_step = (
-            np.zeros((limits.epochs, *Counts.shape(units, self._has_test_loss))),
-            np.zeros(Step.shape(units)),
-        )
+        counts = np.zeros((limits.epochs, *Counts.shape(units, self._has_test_loss)))
+        last_step = np.zeros(Step.shape(units))
         record = Record(counts, last_step, False, _NO_ROWS, _NO_ROWS, _NO_OUTPUTS, _NO_ROWS, keep is Keep.EVERY_POINT)
         if keep is Keep.HISTORY:
             epochs = self._epochs_to_check(start, end_epoch)
@@ -148,7 +148,8 @@ class Trainer:
         train = compiled.driver_for(self._code, work)
         epoch, place, taken, updates, traced, finite = train(self._context, tables, bounds, record)
         reached = record.checkpoints[record.checkpoints[:, 0] <= epoch] if keep is Keep.HISTORY else _NO_ROWS
-        state, finished = State(tables, epoch, place), Counts(counts[: epoch - start.epoch])
+        state = State(tables, epoch, place)
+        finished = Counts(counts[: epoch - start.epoch])
         return Slice(start, state, finished, reached, last_step, taken, updates, finite, record.trace[:traced])
 
     def _epochs_to_check(self, start: State, end_epoch: int) -> list[int]:

@@ -52,7 +52,8 @@ def read_lesson(text: str, name: str) -> Lesson:
             _check_keys(columns, CHOICES.keys() - {"labels"})
             choices = Choices.from_texts({key: str(value) for key, value in columns.items()})
 
-        parts, lines = [], _lines_of_parts(text)
+        parts = []
+        lines = _lines_of_parts(text)
         for number, entry in enumerate(_value(table, "parts", list), 1):
             with _at(f"part {number} (line {lines[number - 1]})" if number <= len(lines) else f"part {number}"):
                 parts.append(_part(entry))
@@ -99,7 +100,9 @@ def _part(table: Any) -> Part:
 
 
 def _question(table: Table) -> Question:
-    text, choices, answer = _text(table, "question"), _words(table, "choices"), table.get("answer")
+    text = _text(table, "question")
+    choices = _words(table, "choices")
+    answer = table.get("answer")
     within = table.get("within", 0)
     if not (_is_number(within) and within >= 0):
         raise InputError("within must be a number, 0 or more")

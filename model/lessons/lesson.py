@@ -74,7 +74,8 @@ class Part:
             return "this is other data"
         if run.problem.setup.edits != start.problem.setup.edits:
             return "the points were edited"
-        wanted, has_trained = self._wanted(start, run), run.state.position > start.state.position
+        wanted = self._wanted(start, run)
+        has_trained = run.state.position > start.state.position
         for name in sorted(OPTIONS, key=lambda name: name not in (*self.settings, "seed")):
             value = getattr(run.settings, name)
             is_unchanged = value == getattr(start.settings, name)

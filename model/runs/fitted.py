@@ -74,7 +74,8 @@ class Fitted:
 
     def _bands(self, raw: Floats) -> Iterator[Floats]:
         """The rows in training units. If that changes them, a few at a time, which stay in the processor's cache."""
-        pipeline, rows = self.pipeline, max(BAND_CELLS // self.family.inputs, 16)
+        pipeline = self.pipeline
+        rows = max(BAND_CELLS // self.family.inputs, 16)
         if not (pipeline.sets or pipeline.kernel or pipeline.spread is not None):
             rows = len(raw)
         if len(raw) <= rows:

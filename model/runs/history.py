@@ -36,10 +36,12 @@ class Log:
 
     def continued(self, start: int, rows: Floats) -> "Log":
         """The first `start` rows, and then `rows`."""
-        store, end = self._store, start + len(rows)
+        store = self._store
+        end = start + len(rows)
         shared = min(store.used, end)
         if shared > start and not np.array_equal(store.rows[start:shared], rows[: shared - start]):
-            store, shared = _Store(store.rows[:start], start), start
+            store = _Store(store.rows[:start], start)
+            shared = start
         if end > len(store.rows):
             grown = np.empty((max(64, end + end // 2), *rows.shape[1:]))
             grown[:shared] = store.rows[:shared]

@@ -30,7 +30,8 @@ def settings_after(old: Settings, changes: Mapping[str, Any]) -> Settings:
 
 def problem_after(problem: Problem, old: Settings, new: Settings) -> tuple[Problem, Settings]:
     """And the settings, with any typed start carried over to it."""
-    changed, setup = problem, problem.setup.under(new, old)
+    changed = problem
+    setup = problem.setup.under(new, old)
     if setup is not problem.setup or any(getattr(old, name) != getattr(new, name) for name in PROBLEM_SETTINGS):
         changed = Problem.of(setup, new)
     if isinstance(old.init, tuple) and new.init == old.init and not new.hidden:

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_tui.model.arrays import Floats, Indices, Labels
+from perceptron_tui.model.arrays import Floats, Labels
 from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.problem import Edit, Problem, Setup
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning import compiled
-from perceptron_tui.model.learning.counts import TOGETHER, Counts, Step
+from perceptron_tui.model.learning.counts import Counts, Step
 from perceptron_tui.model.learning.families import Family
 from perceptron_tui.model.learning.linear import Judgement, Linear
 from perceptron_tui.model.learning.method import Method
@@ -115,14 +115,6 @@ class Run:
     def perceptron(self, weights: Floats, unit: int) -> Linear:
         return self.fitted_at(weights).unit(len(self.settings.hidden), unit)
 
-    @property
-    def diverging(self) -> bool:
-        """Has the loss grown tenfold, or stayed enormous? Guessing blindly has a loss of about 1."""
-        if not self.rule.loss or not self.epoch:
-            return False
-        first, last = self.counts.loss[[0, -1], TOGETHER]
-        return bool(last > 10 * max(first, 1.0) or last >= first > 1e6)
-
     def judge(self, unit: int | None = None, working: bool = False, held_out: bool = False) -> Judgement:
         """Of the training points, by all perceptrons together, or by one on its class against the rest."""
         x, y = self.problem.test if held_out else self.problem.points
@@ -135,14 +127,6 @@ class Run:
         if not self.family.is_flat:
             return x[0], float(self.family.sums(x, self.reported)[0, unit])
         return x[0], plain(paper_sum)(self.family.layers(self.reported)[0][unit], x[0], self.method.knobs, 0.0)
-
-    def confusion(self) -> Indices:
-        """Held-out rows counted by [true class, guessed class]."""
-        size, truth = len(self.data.classes), self.problem.test_y
-        judged = self.judge(held_out=True)
-        lost_ties = judged.wrong & (judged.guesses == truth)  # these count as guesses of the next class
-        guesses = (judged.guesses + lost_ties) % size
-        return np.bincount(truth.astype(int) * size + guesses, minlength=size * size).reshape(size, size)
 
     def sums(self, raw: Floats) -> Floats:
         """For each raw row, a sum for each perceptron."""
@@ -169,7 +153,8 @@ class Run:
 
     def slices(self, limits: Limits) -> Iterator["Run"]:
         """The runs on the way to the first of the limits. There is at least one, and the last is the result."""
-        run, trainer = self, self._trainer()
+        run = self
+        trainer = self._trainer()
         within_room = limits._replace(epochs=min(limits.epochs, self.room))
         for done in trainer.slices(self.state, within_room, Keep.HISTORY):
             run = run._after(done, trainer)
@@ -196,7 +181,8 @@ class Run:
 
     def slices_to_update(self, unit: int = 0) -> Iterator["Run"]:
         """Go on until perceptron `unit` updates, or has converged. The update is taken singly, so that it shows."""
-        run, trainer = self, self._trainer()
+        run = self
+        trainer = self._trainer()
         while run.room:
             points = trainer.points_per_slice(run.state)
             ahead = trainer.advance(run.state, Limits(1, updates=1, points=points, watched=unit))
@@ -257,7 +243,8 @@ class Run:
 
     def changed(self, **changes: Any) -> "Run":
         """A new rate goes on from here; any other change starts a new run."""
-        old, new = self.settings, restart.settings_after(self.settings, changes)
+        old = self.settings
+        new = restart.settings_after(self.settings, changes)
         if new == old:
             return self
         if replace(new, rate=old.rate) == old:

@@ -73,7 +73,8 @@ def checksum(document: dict[str, Any]) -> str:
 
 
 def _as_json(document: dict[str, Any], **style: Any) -> Iterator[bytes]:
-    stand_in, long_texts = secrets.token_hex(16), []
+    stand_in = secrets.token_hex(16)
+    long_texts = []
 
     def put_aside(text: _LongText) -> str:
         long_texts.append(text)
@@ -140,7 +141,9 @@ def loads(content: bytes, name: str, fetch: Fetch | None = None) -> Run:
 def _restore(document: dict[str, Any], setup: Setup, settings: Settings) -> Run:
     _require(not setup.held or (setup.held.inputs, setup.held.classes) == (setup.data.inputs, setup.data.classes))
     start = Run.start(setup, settings)
-    units, size, points = start.state.units, len(start.state.flat), len(start.problem.x)
+    units = start.state.units
+    size = len(start.state.flat)
+    points = len(start.problem.x)
     counts = _unpack(document["counts"], (None, *start.family.counts_shape))
     checkpoints = _unpack(document["checkpoints"], (None, size + 1))
     epoch, place = document["epoch"], document["place"]
@@ -152,7 +155,8 @@ def _restore(document: dict[str, Any], setup: Setup, settings: Settings) -> Run:
     _require(rates[0].position == (0, 0) if rates else not len(counts))
     _require(checkpoints[0, 0] == 0 and bool((np.diff(checkpoints[:, 0]) > 0).all()))
 
-    state, step = State.of(_unpack(document["state"], (size,)), units, epoch, place), None
+    state = State.of(_unpack(document["state"], (size,)), units, epoch, place)
+    step = None
     if parts := document["step"]:
         before = _unpack(parts["before"], state.weights.shape)
         step = Step(before, state.weights, _unpack(parts["last"], Step.shape(units)))

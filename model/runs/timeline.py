@@ -44,7 +44,8 @@ class Timeline:
         shared = _arrays(run)
         size = RUN_BYTES + sum(array.nbytes for key, array in _arrays(self.now).items() if key not in shared)
         self._past.append((self.now, size))
-        self.now, self._bytes = run, self._bytes + size
+        self.now = run
+        self._bytes = self._bytes + size
         while self._bytes > MAX_BYTES and len(self._past) > 1:
             self._bytes -= self._past.popleft()[1]
 

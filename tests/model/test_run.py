@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from perceptron_tui.model import Edit, InputError, Perceptron
 from perceptron_tui.model.analysis import path
+from perceptron_tui.model.analysis.outcome import confusion
 from perceptron_tui.model.learning import trainer
 from perceptron_tui.model.learning.rules import RULES
 from runs import built_in, essence, noisy, on_points
@@ -140,7 +141,7 @@ def test_held_out_rows_are_in_proportion_and_do_not_touch_the_scaling():
     assert abs(np.bincount(problem.test_y) - 0.2 * np.bincount(y)).max() < 1
     assert problem.pipeline.centre == pytest.approx(x[problem.rows].mean(axis=0))
     wrong = (run.predict(np.delete(x, problem.rows, axis=0)) != np.delete(y, problem.rows)).sum()
-    assert run.counts.test_wrong[-1, -1] == wrong == 40 - run.confusion().trace()
+    assert run.counts.test_wrong[-1, -1] == wrong == 40 - confusion(run).trace()
 
 
 def test_edits_start_a_new_run_from_the_same_line():

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyboard import App
+from perceptron_tui.model.analysis.outcome import confusion
 from perceptron_tui.tui.working.arithmetic import Sum
 from runs import noisy
 
@@ -176,7 +177,7 @@ def test_classes_and_held_out_rows():
     assert "class versicolor" in app.press("CC").text
     assert "+ test" in app.pane("Errors")
     assert "weight path" in app.press("v").text
-    assert re.search(r"setosa +{} +{} +{}".format(*app.run.confusion()[0]), app.press("v").text)
+    assert re.search(r"setosa +{} +{} +{}".format(*confusion(app.run)[0]), app.press("v").text)
 
 
 def test_below_80_by_24_one_pane_shows_at_a_time():

@@ -84,10 +84,13 @@ class Crowd:
 
     def _point_to(self, chart: Chart, index: int, is_wrong: bool) -> None:
         """Its mark at the edge, with an arrow that says which way it lies."""
-        x, y, mark = self.cloud.xs[index], self.cloud.ys[index], self.cloud.marks[self.cloud.labels[index]]
+        x = self.cloud.xs[index]
+        y = self.cloud.ys[index]
+        mark = self.cloud.marks[self.cloud.labels[index]]
         right, up = chart.across.side(x), chart.up.side(y)
         column, row = chart.cell(x, y)
-        letter, arrow = mark.letter.upper() if is_wrong else mark.letter, geometry.direction(right, up).arrow
+        letter = mark.letter.upper() if is_wrong else mark.letter
+        arrow = geometry.direction(right, up).arrow
         text = arrow + letter if right < 0 else letter + arrow
         chart.area.put(min(column, chart.area.width - 2), row, text, mark.ink + BLOCK * is_wrong)
 
@@ -121,7 +124,8 @@ class Crowd:
 
     def legend(self, area: Raster) -> Line:
         """For the mixed marks that are on the chart."""
-        legend, is_pair = [], len(self.cloud.marks) == 2
+        legend = []
+        is_pair = len(self.cloud.marks) == 2
         on_chart = area.cells[self.mix == MIXED] & CODE
         if signs := [sign for sign in (MIXED_WRONG, MIXED_RIGHT) if (on_chart == ord(sign)).any()]:
             legend.append(Phrase(f"{' '.join(signs)} {'both' if is_pair else 'mixed'}"))
@@ -136,7 +140,8 @@ def crowd_of(cloud: Cloud, chart: Chart) -> Crowd:
 
 @lru_cache(maxsize=2)
 def _crowd(cloud: Cloud, across: Span, up: Span, width: int, height: int) -> Crowd:
-    chart, classes = Chart(Raster.blank(width, height), across, up), len(cloud.marks)
+    chart = Chart(Raster.blank(width, height), across, up)
+    classes = len(cloud.marks)
     cells = chart.cells(cloud.xs, cloud.ys)
     if cloud.sides is not None and not across.side(0.0):  # the boundary has a column to itself
         middle = chart.cell(0.0, up.low)[0]
@@ -147,6 +152,7 @@ def _crowd(cloud: Cloud, across: Span, up: Span, width: int, height: int) -> Cro
 
     counts = np.bincount(cells * classes + cloud.labels, minlength=(width * height + 1) * classes)
     counts = counts[:-classes].reshape(height, width, classes)
-    total, most = counts.sum(axis=2), counts.max(axis=2)
+    total = counts.sum(axis=2)
+    most = counts.max(axis=2)
     mix = np.select([total == 0, most == total, 4 * most >= 3 * total], [EMPTY, PURE, MOSTLY], MIXED)
     return Crowd(cloud, cells, outside, total, counts.argmax(axis=2), mix)

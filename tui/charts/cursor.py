@@ -27,7 +27,9 @@ class Cursor:
 
     def placed(self, column: int, row: int, moving: tuple[bool, bool] = (True, True)) -> Point:
         """At a round number in that cell, so that the sum shown can be checked by hand."""
-        chart, area, point = self.chart, self.chart.area, list(self.point)
+        chart = self.chart
+        area = self.chart.area
+        point = list(self.point)
         centre = chart.centres(min(max(column, 0), area.width - 1), min(max(row, 0), area.height - 1))
         sizes = chart.across.width / area.width, chart.up.width / area.height
         for axis in range(min(2, len(point))):
@@ -56,7 +58,8 @@ class Cursor:
         """To each point, in cells."""
         if not len(raw):
             raise InputError("there is no point here")
-        chart, (a, b) = self.chart, self.axes
+        chart = self.chart
+        a, b = self.axes
         across = (raw[:, a] - self.point[a]) * (chart.area.width / chart.across.width)
         up = (raw[:, b] - self.point[b]) * (chart.area.height / chart.up.width) if a != b else 0.0
         distances: Floats = np.hypot(across, up)

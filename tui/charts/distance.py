@@ -26,10 +26,14 @@ ROWS_AT_ONCE = 50_000
 
 
 def describe(scene: Scene, room: Room) -> Plot:
-    problem, view, axis = scene.run.problem, scene.view, scene.view.axes[1]
+    problem = scene.run.problem
+    view = scene.view
+    axis = scene.view.axes[1]
     up = Axis(view.window.up(framing.span_of(problem, axis, view.window.whole)), scene.input_names[axis])
     plot = _by_guess(scene, room, up) if scene.shows_all_classes else _by_side(scene, room, up)
-    plot.wrong, plot.rings, plot.remarks = scene.wrong_in_view, scatter.rings(scene), scatter.remarks(scene)
+    plot.wrong = scene.wrong_in_view
+    plot.rings = scatter.rings(scene)
+    plot.remarks = scatter.remarks(scene)
     if len(problem.data.inputs) > 2:
         plot.title = f"{len(problem.data.inputs)} inputs"
     return plot
@@ -37,7 +41,8 @@ def describe(scene: Scene, room: Room) -> Plot:
 
 def _by_side(scene: Scene, room: Room, up: Axis) -> Plot:
     """One perceptron: the boundary is upright, with the positive side to its right."""
-    run, axis = scene.run, scene.view.axes[1]
+    run = scene.run
+    axis = scene.view.axes[1]
     span = scene.view.window.across(Span(-END, END))
     ticks = _ticks(run, 3 if room.columns > 85 else 2)
     plot = Plot(Axis(span, "sum" if run.settings.hidden else "distance", ticks), up)
@@ -59,7 +64,8 @@ def _by_side(scene: Scene, room: Room, up: Axis) -> Plot:
 
 def _by_guess(scene: Scene, room: Room, up: Axis) -> Plot:
     """A strip for each class. The further right a point is in its strip, the further it is from the next region."""
-    count, (raw, x, labels) = len(scene.marks), scene.points_in_view
+    count = len(scene.marks)
+    raw, x, labels = scene.points_in_view
     span = scene.view.window.across(Span(0, count))
     name_room = max(int(room.columns / span.width) - 1, 1)
     ticks = {strip + 0.5: fit(mark.name, name_room) for strip, mark in enumerate(scene.marks)}
@@ -91,7 +97,8 @@ def _distances_to_next_region(run: Run, x: Floats) -> Floats:
     distances = np.empty(len(x))
     for start in range(0, len(x), ROWS_AT_ONCE):
         sums = run.family.sums(x[start : start + ROWS_AT_ONCE], run.reported)
-        rows, first = np.arange(len(sums)), sums.argmax(axis=1)
+        rows = np.arange(len(sums))
+        first = sums.argmax(axis=1)
         highest = sums[rows, first]
         sums[rows, first] = -np.inf
         second = sums.argmax(axis=1)

@@ -92,7 +92,8 @@ def _shade(chart: Chart, plot: Plot, screen: Screen) -> None:
     """Without colours to shade in, the last region gets a texture."""
     if not plot.regions:
         return
-    area, dots = chart.area, (4 * chart.area.height, 2 * chart.area.width)
+    area = chart.area
+    dots = (4 * chart.area.height, 2 * chart.area.width)
     sums = plot.regions.surface(*dots)[:, -3::-4, 1::2]
     sides = geometry.sides(sums)
     if not screen.shaded:
@@ -126,8 +127,11 @@ def _draw_lines(chart: Chart, plot: Plot, screen: Screen) -> Line:
 
 def _draw_head(chart: Chart, arrow: Arrow, crowd: Crowd | None) -> Phrase:
     """As near to the tip as it can be without covering a point."""
-    (x0, y0), (x1, y1), area = arrow.start, arrow.end, chart.area
-    right, up = (x1 - x0) / chart.across.width * area.width, (y1 - y0) / chart.up.width * 2 * area.height
+    x0, y0 = arrow.start
+    x1, y1 = arrow.end
+    area = chart.area
+    right = (x1 - x0) / chart.across.width * area.width
+    up = (y1 - y0) / chart.up.width * 2 * area.height
     head = geometry.direction(right, up).arrow
 
     def is_free(column: int, row: int) -> bool:
@@ -155,7 +159,8 @@ def _layer(chart: Chart, line: Curve | Boundary, screen: Screen) -> Cells:
 
 def _dashed(layer: Cells) -> Cells:
     """Without every third column; or for a steep line, every other row."""
-    drawn, dashed = layer != SPACE, layer.copy()
+    drawn = layer != SPACE
+    dashed = layer.copy()
     if drawn.any(axis=0).sum() >= drawn.any(axis=1).sum():
         dashed[:, 2::3] = SPACE
     else:
@@ -172,7 +177,8 @@ def _draw_series(chart: Chart, series: list[Curve], screen: Screen) -> Line:
     """A cell that several want goes to the one that has been out of sight longest. A mark that loses steps aside."""
     if not series:
         return []
-    area, layers = chart.area, np.array([_layer(chart, curve, screen) for curve in series])
+    area = chart.area
+    layers = np.array([_layer(chart, curve, screen) for curve in series])
     wanted_by: dict[tuple[int, int], list[int]] = {}
     for column, row, number in np.argwhere(layers.T != SPACE).tolist():
         wanted_by.setdefault((column, row), []).append(number)
@@ -184,7 +190,8 @@ def _draw_series(chart: Chart, series: list[Curve], screen: Screen) -> Line:
         for number in losers:
             free = [x for x in (column + 1, column - 1) if area.holds(x, row) and (x, row) not in wanted_by]
             if free and not series[number].joined:
-                places[number], wanted_by[free[0], row] = free[0], [number]
+                places[number] = free[0]
+                wanted_by[free[0], row] = [number]
         for number, x in places.items():
             area.put(x, row, chr(layers[number, row, column]), series[number].look.ink)
             last_seen[number] = column

@@ -67,7 +67,8 @@ def describe(scene: Scene, room: Room) -> Plot:
     across = window.within(Span(0, longest if window.whole and longest > end else end), least=4)
     title = f"flat to {longest}" if longest > across.high >= lively else ""
 
-    first, last = max(math.floor(across.low), 1), math.ceil(across.high)
+    first = max(math.floor(across.low), 1)
+    last = math.ceil(across.high)
     values = {series: _thinned(log, unit, series, first, last, room.columns) for series, log in logs.items()}
     highest = max(heights.max(initial=0) for series, (_, heights) in values.items() if series not in LOSSES)
     up = Span.around(0, max(4.0, highest))
@@ -124,7 +125,8 @@ def _last_change(log: Log, unit: int, series: Series) -> int:
         differs = np.flatnonzero(values[start:end] != values[-1])
         if len(differs):
             return start + int(differs[-1]) + 2
-        end, step = start, step * 8
+        end = start
+        step = step * 8
     return 1
 
 

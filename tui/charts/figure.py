@@ -37,7 +37,9 @@ def draw(describe: Describe, scene: Scene, kind: str) -> bytes:
 
     from perceptron_tui.tui.charts import on_paper
 
-    run, described, out = scene.run, describe(scene, ROOM), io.BytesIO()
+    run = scene.run
+    described = describe(scene, ROOM)
+    out = io.BytesIO()
     title = f"{run.data.name}: epoch {run.epoch}, {scene.wrong} of {len(run.problem.y)} wrong"
     with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")

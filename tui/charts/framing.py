@@ -16,7 +16,8 @@ SAMPLE = 2000
 @lru_cache(maxsize=8)
 def span_of(problem: Problem, axis: int, whole: bool = False) -> Span:
     """For one raw input. Unless it is to be `whole`, it leaves out a few points that would squeeze the rest."""
-    values, source = problem.raw[:, axis], problem.setup.source
+    values = problem.raw[:, axis]
+    source = problem.setup.source
     if not len(values):
         return Span(-1.0, 1.0)
     low, high = float(values.min()), float(values.max())

@@ -19,7 +19,8 @@ def draw(done: Sequence[Trial], end: int, width: int, height: int) -> list[Line]
     if not any(counts):
         return [[Phrase("no run has converged", Ink.FAINT)]]
     lines = [[Phrase("runs by updates to convergence", Ink.FAINT)]]
-    across, up = Span(0, size * len(counts)), Span.around(0, max(*counts, 4))
+    across = Span(0, size * len(counts))
+    up = Span.around(0, max(*counts, 4))
     if beyond:
         lines.append([Phrase(f"and {beyond:,} more, at {size * len(counts):,} or over", Ink.FAINT)])
     raster = Raster.blank(width, height - len(lines))

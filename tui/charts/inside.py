@@ -12,7 +12,9 @@ from perceptron_tui.tui.state.scene import Scene
 
 
 def describe(scene: Scene, room: Room) -> Plot:
-    run, window, (_, x, labels) = scene.run, scene.view.window, scene.points_in_view
+    run = scene.run
+    window = scene.view.window
+    _, x, labels = scene.points_in_view
     *hidden, top = run.fitted.layers
     outputs = np.concatenate([Hidden(tuple(hidden), run.settings.units).outputs(band) for band in run.family.bands(x)])
     lowest = -1.0 if run.settings.units == "tanh" else 0.0
@@ -29,6 +31,8 @@ def describe(scene: Scene, room: Room) -> Plot:
     plot = Plot(Axis(across, names[0]), Axis(up, names[1]), "as the output sees them")
     plot.regions = Regions(sums, scene.region_inks, is_graded=True)
     plot.lines.append(Boundary("the output's line", scatter.LEARNED, sums))
-    plot.cloud, plot.wrong = Cloud(outputs[:, 0], outputs[:, 1], labels, scene.marks), scene.wrong_in_view
-    plot.rings, plot.remarks = scatter.rings(scene), scatter.remarks(scene)
+    plot.cloud = Cloud(outputs[:, 0], outputs[:, 1], labels, scene.marks)
+    plot.wrong = scene.wrong_in_view
+    plot.rings = scatter.rings(scene)
+    plot.remarks = scatter.remarks(scene)
     return plot

@@ -55,7 +55,8 @@ class Diagram:
 
 def draw(scene: Scene, width: int, height: int) -> Diagram:
     """Where not every layer or unit fits, those around the chosen one are drawn."""
-    run, chosen = scene.run, scene.view.hidden_unit or (0, 0)
+    run = scene.run
+    chosen = scene.view.hidden_unit or (0, 0)
     sizes = dict(enumerate(run.family.sizes, INPUTS))
     if sizes[INPUTS] > MOST_INPUTS:
         del sizes[INPUTS]
@@ -66,7 +67,8 @@ def draw(scene: Scene, width: int, height: int) -> Diagram:
     if not layers or height <= rows:
         return Diagram([], [])
 
-    raster, columns = Raster.blank(width, height), []
+    raster = Raster.blank(width, height)
+    columns = []
     for number, layer in enumerate(layers):
         x = 2 + number * (width - 3 - 2 * rows) // max(len(layers) - 1, 1)
         units = _around(chosen[1] if layer == chosen[0] else 0, sizes[layer], (height - 1) // rows)

@@ -70,7 +70,8 @@ def _shade(axes: Any, described: Plot, xs: Floats, ys: Floats) -> None:
         for lead, ink in zip(leads, described.regions.inks, strict=True):
             edges, levels = [0, np.inf], [REGION_LEVEL if ink != Ink.GREY else 0]
             if described.regions.is_graded:
-                edges, levels = [0, *CONFIDENCES, np.inf], list(range(len(CONFIDENCES) + 1))
+                edges = [0, *CONFIDENCES, np.inf]
+                levels = list(range(len(CONFIDENCES) + 1))
             if lead.max() > 0:
                 axes.contourf(xs, ys, lead, edges, colors=[shade_colour(shade_of(ink, n), light=True) for n in levels])
     if described.band:
@@ -137,7 +138,8 @@ def _curve(axes: Any, curve: Curve) -> Legend:
 
 
 def _boundary(axes: Any, boundary: Boundary, xs: Floats, ys: Floats) -> Legend:
-    colour, dashes = _colour(boundary.look.ink), boundary.look.dashes
+    colour = _colour(boundary.look.ink)
+    dashes = boundary.look.dashes
     leads = _leads(boundary.surface(GRID, GRID) - boundary.level)[1:]
     crossing = [lead for lead in leads if lead.min() < 0 < lead.max()]
     for lead in crossing:

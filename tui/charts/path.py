@@ -14,7 +14,9 @@ PATH = Look(Ink.STRONG, DOTS, ".")
 
 
 def describe(scene: Scene, room: Room) -> Plot:
-    run, window, (a, b) = scene.run, scene.view.window, scene.view.axes
+    run = scene.run
+    window = scene.view.window
+    a, b = scene.view.axes
     columns = [a, b if a != b else BIAS]
     own = weight_path(run, scene.unit)[:, columns]
     pinned = own[:0]

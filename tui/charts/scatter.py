@@ -41,14 +41,17 @@ LEVEL = Axis(Span(-1.0, 1.0), ticks={0.0: "-"})
 
 
 def describe(scene: Scene, room: Room) -> Plot:
-    run, view, (a, b) = scene.run, scene.view, scene.view.axes
+    run = scene.run
+    view = scene.view
+    a, b = scene.view.axes
     section, to_scale = _section(scene, room)
     names = scene.input_names
     plot = Plot(Axis(section.across, names[a]), Axis(section.up, names[b]) if a != b else LEVEL)
     if len(names) > 2:
         plot.title = f"2 of {len(names)} inputs"
 
-    plot.cloud, plot.wrong = _cloud(run.problem, view.axes, scene.marks, view.held_out), scene.wrong_in_view
+    plot.cloud = _cloud(run.problem, view.axes, scene.marks, view.held_out)
+    plot.wrong = scene.wrong_in_view
     plot.remarks = remarks(scene)
     if len(names) > 2:
         plot.remarks.append(Phrase("slice: others at their means", Ink.FAINT))
@@ -79,7 +82,9 @@ def describe(scene: Scene, room: Room) -> Plot:
 
 def _section(scene: Scene, room: Room) -> tuple[Section, bool]:
     """And whether it is drawn to scale."""
-    problem, view, (a, b) = scene.run.problem, scene.view, scene.view.axes
+    problem = scene.run.problem
+    view = scene.view
+    a, b = scene.view.axes
     across = framing.span_of(problem, a, view.window.whole)
     up = framing.span_of(problem, b, view.window.whole) if a != b else LEVEL.span
     to_scale = a != b and framing.is_drawn_to_scale(problem, across, up)
@@ -89,7 +94,8 @@ def _section(scene: Scene, room: Room) -> tuple[Section, bool]:
     if a != b:
         up = view.window.up(up)
     if view.cursor:
-        across, up = across.reaching(view.cursor[a]), up.reaching(view.cursor[b] if a != b else 0.0)
+        across = across.reaching(view.cursor[a])
+        up = up.reaching(view.cursor[b] if a != b else 0.0)
     return Section(problem, (a, b), across, up, scene.run.family.is_flat), to_scale
 
 
@@ -152,7 +158,9 @@ def _add_other_lines(plot: Plot, section: Section, scene: Scene, room: Room) -> 
 @lru_cache(maxsize=2)
 def _true_line(section: Section, room: Room) -> Curve:
     """The curve that labelled the points. It is dotted, so that its shape tells it from the learned line."""
-    curve, columns, rows = section.problem.data.target, 2 * max(room.columns, 1), 4 * max(room.rows, 1)
+    curve = section.problem.data.target
+    columns = 2 * max(room.columns, 1)
+    rows = 4 * max(room.rows, 1)
     assert curve
     if section.axes == (0, 1):
         xs, ys = geometry.dotted(curve, section.across, section.up, columns, rows)
@@ -174,5 +182,6 @@ def _absence(section: Section, perceptron: Linear, regions: Regions, room: Room)
     if a == b == 0:
         return "no line in this slice"
     toward = -1 if a * section.across.middle + b * section.up.middle + c > 0 else 1
-    right, up = toward * a * section.across.width / room.aspect, toward * b * section.up.width
+    right = toward * a * section.across.width / room.aspect
+    up = toward * b * section.up.width
     return f"line out of view, {geometry.direction(right, up).words}"

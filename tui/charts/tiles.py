@@ -16,14 +16,16 @@ TEXTURES = "==-- ░▒▓█"
 
 
 def draw(gallery: Gallery, width: int, height: int, screen: Screen) -> Picture:
-    heading, images = [Phrase(gallery.title, Ink.FAINT)], gallery.images
+    heading = [Phrase(gallery.title, Ink.FAINT)]
+    images = gallery.images
     rows = _tile_rows(len(images[0].values), len(images), width, height)
     if rows < 2:
         return Picture([], heading)
     across, down = _grid(rows, width, height)
     lines: list[Line] = []
     for first in range(0, min(len(images), across * down), across):
-        shelf, raster = images[first : first + across], Raster.blank(width, rows)
+        shelf = images[first : first + across]
+        raster = Raster.blank(width, rows)
         for place, image in enumerate(shelf):
             paint(raster.part(1 + place * (2 * rows + GAP), 0, 2 * rows, rows), image, screen)
         titles = [Phrase(padded(image.title, 2 * rows + GAP), image.inks[1]) for image in shelf]

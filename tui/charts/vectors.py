@@ -44,7 +44,8 @@ def arrows(
         length = true_length
     elif to_scale:
         factor = _round_down(length / true_length)
-        length, name = true_length * factor, "w" if factor == 1 else f"w×{rounded(factor)}"
+        length = true_length * factor
+        name = "w" if factor == 1 else f"w×{rounded(factor)}"
 
     tail, new, old = (tuple((low + place * unit).tolist()) for place in (start, *(start + length * vectors)))
     found = [Arrow(f"{name}, the weights", NEW, tail, new, "w")] if vectors[0].any() else []
@@ -56,7 +57,8 @@ def arrows(
 
 def _start(section: Section, now: Linear, frame: tuple[Floats, Floats], vectors: Floats, to_scale: bool) -> Floats:
     """The first with room for the arrows: the origin, if they are to scale; a place on the line; the middle."""
-    (box, unit), low = frame, np.array([section.across.low, section.up.low])
+    box, unit = frame
+    low = np.array([section.across.low, section.up.low])
     starts = [-low / unit] if to_scale else []
     if ends := clip_line(*section.line(now), section.across, section.up):
         first, last = (np.array(ends) - low) / unit

@@ -83,7 +83,8 @@ def parser_for(command: str) -> Parser:
     else:
         _add_app_options(parser)
 
-    model, table = parser.add_argument_group("model and data"), parser.add_argument_group("a file and its columns")
+    model = parser.add_argument_group("model and data")
+    table = parser.add_argument_group("a file and its columns")
     for name, option in OPTIONS.items():
         if name == "bias":
             model.add_argument("--no-bias", dest=name, action="store_const", const=False, help=option.help)

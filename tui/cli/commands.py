@@ -62,7 +62,8 @@ def _figure_writer(name: str, start: Run) -> Callable[[Run], None]:
     from perceptron_tui.tui.state.scene import Scene
     from perceptron_tui.tui.state.view import View
 
-    kind, path = figure.format_of(name), storage.destination(name, start, is_save=False)
+    kind = figure.format_of(name)
+    path = storage.destination(name, start, is_save=False)
 
     def write(run: Run) -> None:
         view = View.of(run)

@@ -80,7 +80,9 @@ def check(request: Request, limits: Limits, files: Sequence[str], as_json: bool)
         if _depends_on_seed(run):
             raise InputError("this problem has something random in it, so marking it needs its --seed")
         note("marking by --textbook, as a random start or order would need its --seed")
-    marker, names, found = Marker(run, limits), tables.value_names(run), []
+    marker = Marker(run, limits)
+    names = tables.value_names(run)
+    found = []
     for file in files:
         try:
             mark = marker.mark(read_answer(_text_of(file), names))

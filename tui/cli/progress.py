@@ -15,7 +15,9 @@ class Meter:
     """Silent for a quick job. On a terminal it keeps to one line, and wipes that at the end."""
 
     def __init__(self, what: str) -> None:
-        self._what, self._live, self._shown = what, sys.stderr.isatty(), 0
+        self._what = what
+        self._live = sys.stderr.isatty()
+        self._shown = 0
         self._due = time.monotonic() + (0.5 if self._live else 5)
 
     def __call__(self, share: float) -> None:

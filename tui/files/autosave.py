@@ -46,7 +46,8 @@ def describe(path: Path) -> str:
 
 def keep(run: Run) -> Path | None:
     """Each copy has a name of its own, so apps that run at once destroy nothing of each other's."""
-    setup, folder = run.problem.setup, state_folder()
+    setup = run.problem.setup
+    folder = state_folder()
     with_rows = _holds_rows(run)
     if not with_rows and "-" in setup.source.paths:
         return None
@@ -127,7 +128,8 @@ class Autosave:
                 self._shortfalls[""] = f"the run was not kept for --resume: {error or 'there is not enough memory'}"
 
     def _write(self, run: Run) -> None:
-        path, earlier = keep(run), self._copies.get(run.data)
+        path = keep(run)
+        earlier = self._copies.get(run.data)
         with self._noticing:
             if path:
                 self._copies[run.data] = path
@@ -135,7 +137,8 @@ class Autosave:
                 del self._unwritten[run.data]
         if path and earlier:
             earlier.unlink(missing_ok=True)
-        source, rows = run.problem.setup.source, counted(len(run.data.y), "row")
+        source = run.problem.setup.source
+        rows = counted(len(run.data.y), "row")
         if not path:
             self._shortfalls["-"] = f"the run on {rows} from a pipe was too large to keep; next time, save it with S"
         elif not _holds_rows(run) and not source.built_in:

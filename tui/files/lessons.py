@@ -24,7 +24,9 @@ class Opened(NamedTuple):
 
 def open_lesson(name: str) -> Opened:
     """By its number, or its file's path."""
-    lessons, number, folder = list(built_in().values()), 0, ""
+    lessons = list(built_in().values())
+    number = 0
+    folder = ""
     if name.isascii() and name.isdecimal():
         number = int(name[:9])
         if not 1 <= number <= len(lessons):
@@ -32,7 +34,8 @@ def open_lesson(name: str) -> Opened:
         lesson = lessons[number - 1]
     else:
         path = os.path.abspath(os.path.expanduser(name))
-        lesson, folder = read_lesson(_text_of(path), name_of(path)), os.path.dirname(path)
+        lesson = read_lesson(_text_of(path), name_of(path))
+        folder = os.path.dirname(path)
     data = lesson.data if lesson.data in EXAMPLES or is_typed(lesson.data) else os.path.join(folder, lesson.data)
     try:
         return Opened(lesson, loading.open_run(Request(data, lesson.settings, lesson.choices)), number)

@@ -120,7 +120,8 @@ def read_data(path: str, progress: Progress = unwatched, choices: Choices | None
 
 
 def open_run(request: Request, progress: Progress = unwatched, file: File | None = None) -> Run:
-    name, choices = request.data or "line", request.choices
+    name = request.data or "line"
+    choices = request.choices
     if name.lower() in EXAMPLES and (name in EXAMPLES or not os.path.exists(name)):
         source = Source(name.lower(), choices)
     elif is_typed(name) and not os.path.exists(name):
@@ -131,7 +132,8 @@ def open_run(request: Request, progress: Progress = unwatched, file: File | None
         found = file.read_by(choices, progress) if file else read_file(name, progress, choices)
         if isinstance(found, Run):
             return _continued(found, request)
-        file, source = found, Source(found.path, choices, found.digest)
+        file = found
+        source = Source(found.path, choices, found.digest)
 
     if misplaced := request.given.keys() & source.idle:
         setting = min(misplaced)

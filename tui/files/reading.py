@@ -87,7 +87,8 @@ def _gather(stream: Any, source: Any, shown: str, progress: Progress) -> bytes:
     with _explained(shown):
         size = 0
         if source.seekable():
-            here, size = source.tell(), source.seek(0, os.SEEK_END)
+            here = source.tell()
+            size = source.seek(0, os.SEEK_END)
             source.seek(here)
 
     def pieces() -> Iterator[bytes]:

@@ -33,7 +33,8 @@ class Request:
     def of(
         cls, data: str, typed: Mapping[str, Any], textbook: bool = False, choices: Choices | None = None
     ) -> "Request":
-        given, test_file = (settings.textbook(typed) if textbook else {}) | dict(typed), ""
+        given = (settings.textbook(typed) if textbook else {}) | dict(typed)
+        test_file = ""
         try:
             float(typed.get("test", 0))
         except ValueError:

@@ -49,7 +49,8 @@ def destination(name: str, run: Run, is_save: bool) -> Path:
     """Where `name` leads, if that may be written. A save replaces only a saved run; nothing replaces the data."""
     if not name.strip():
         raise InputError("a file name is needed")
-    path, source = Path(os.path.expanduser(name)), run.problem.setup.source
+    path = Path(os.path.expanduser(name))
+    source = run.problem.setup.source
     try:
         if not path.exists():
             if not path.parent.is_dir():

@@ -17,7 +17,8 @@ MOST_BLANK_ROWS = 25
 def mark_words(run: Run, mark: Mark) -> str:
     if mark.first_wrong is None:
         return f"right ({counted(mark.rows, 'row')})"
-    columns, expected = Columns(run), mark.expected
+    columns = Columns(run)
+    expected = mark.expected
     should = f"point {expected.point} gives ({', '.join(columns.values(expected.values))})" if expected else ""
     if mark.given is None:
         words = f"stops after {counted(mark.rows, 'row')}, but then {should}"
@@ -50,7 +51,8 @@ def mark_json(file: str, mark: Mark | None, error: str = "") -> dict[str, Any]:
 
 def sheet(run: Run, name: str, limits: Limits, most_updates: int) -> Iterator[str]:
     """In Markdown. Its empty table has as many rows for every problem, so as to give nothing away."""
-    data, columns = run.data, Columns(run)
+    data = run.data
+    columns = Columns(run)
     yield from (f"# Problem {name}", "", "Name:", "", markdown_row(["point", *data.inputs, "class"]))
     yield "|" + "---:|" * (len(data.inputs) + 2)
     for number, (inputs, label) in enumerate(zip(data.x.tolist(), data.y.tolist(), strict=True), 1):

@@ -69,7 +69,8 @@ class Columns:
         self.headings += [*sums, "guess", "target", *(names[place] for place in self._shown)]
 
     def cells(self, row: Row) -> list[str]:
-        run, cells = self._run, [str(row.epoch), str(row.point)]
+        run = self._run
+        cells = [str(row.epoch), str(row.point)]
         if self._has_inputs:
             cells.append(f"({', '.join(map(short, run.problem.raw[row.point_index].tolist()))})")
         if run.state.units > 1:

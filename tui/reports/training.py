@@ -42,7 +42,9 @@ def history(run: Run, unit: int) -> dict[str, list[float]]:
 
 
 def as_json(run: Run, verdicts: list[Verdict]) -> dict[str, Any]:
-    problem, judged, outputs = run.problem, run.judge(), weights.output_fields(run)
+    problem = run.problem
+    judged = run.judge()
+    outputs = weights.output_fields(run)
 
     def progress(unit: int, updates: int, wrong: int, converged: bool) -> dict[str, Any]:
         counts = {"epochs": run.epoch, "updates": updates, "wrong": int(wrong)}
@@ -53,7 +55,8 @@ def as_json(run: Run, verdicts: list[Verdict]) -> dict[str, Any]:
         verdict["witnesses"] = [problem.number(index) for index in verdict["witnesses"]]
         return progress(unit, run.state.updates_of(unit), wrong, run.state.has_converged(unit)) | verdict
 
-    tested, data = len(problem.test_y), run.data
+    tested = len(problem.test_y)
+    data = run.data
     report = {
         "data": data.name,
         "rows": len(problem.y) + (0 if problem.setup.held else tested),
@@ -82,7 +85,7 @@ def as_json(run: Run, verdicts: list[Verdict]) -> dict[str, Any]:
     elif not run.settings.hidden:
         report["per_class"] = [{"class": name} | fields for name, fields in zip(data.classes, outputs, strict=True)]
     if tested:
-        matrix = run.confusion()
+        matrix = outcome.confusion(run)
         report |= {"train_rows": len(problem.y), "test_rows": tested, "test_wrong": int(tested - np.trace(matrix))}
         report["confusion"] = matrix.tolist()
     return report
@@ -96,7 +99,7 @@ def as_lines(run: Run, verdicts: list[Verdict], better: Settings | None) -> list
     lines += [_verdict(run, unit, verdict, better) for unit, verdict in zip(subjects(run), verdicts, strict=True)]
     lines += ["", *weights.as_lines(run), "", *_classes(run, judged.wrong)]
     if tested := len(run.problem.test_y):
-        matrix = run.confusion()
+        matrix = outcome.confusion(run)
         lines += ["", f"held out: {_share_wrong(tested - np.trace(matrix), tested)}", *confusion_lines(run, matrix)]
     return lines
 
@@ -135,8 +138,10 @@ def better_epoch_words(run: Run) -> str:
 
 
 def _classes(run: Run, wrong: Flags) -> list[str]:
-    problem, count = run.problem, len(run.data.classes)
-    sizes, recalls = outcome.class_sizes(problem.y, count), outcome.recalls(problem.y, wrong, count)
+    problem = run.problem
+    count = len(run.data.classes)
+    sizes = outcome.class_sizes(problem.y, count)
+    recalls = outcome.recalls(problem.y, wrong, count)
     rows = [
         [name, str(size), f"{size / len(problem.y):.1%}", "-" if recall is None else f"{recall:.1%}"]
         for name, size, recall in zip(run.data.classes, sizes, recalls, strict=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from perceptron_tui.model.analysis import network
+from perceptron_tui.model.analysis import network, outcome
 from perceptron_tui.model.analysis.separability import Verdict
 from perceptron_tui.model.arrays import Indices
 from perceptron_tui.model.data.problem import Problem
@@ -103,7 +103,8 @@ def verdict_words(run: Run, unit: int, verdict: Verdict, terse: bool = False) ->
     if not run.settings.bias:
         cut += " through 0"
     if unit == TOGETHER:
-        cut, what = f"{cut} for each class", "them all"
+        cut = f"{cut} for each class"
+        what = "them all"
     elif run.problem.units > 1:
         what = f"{run.data.classes[unit]} {'off' if terse else 'from the rest'}"
     else:
@@ -154,7 +155,7 @@ def divergence(run: Run) -> str:
 
 def trouble(run: Run) -> str:
     """What keeps it from learning, and what to try; if anything does."""
-    if run.diverging:
+    if outcome.is_diverging(run):
         return divergence(run)
     if not run.settings.hidden or not run.epoch or not run.counts.wrong[-1, TOGETHER]:
         return ""

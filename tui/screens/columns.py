@@ -102,7 +102,8 @@ class ColumnsDialog(Form[Columns]):
 
     def action_pick(self, index: int) -> None:
         """A click makes a column the label; or, from the field `ignore` or `columns`, lists it there or removes it."""
-        field, name = self.current if self.current in ("ignore", "columns") else "label", self._names[index]
+        field = self.current if self.current in ("ignore", "columns") else "label"
+        name = self._names[index]
         names = self._listed_in(field)
         if field == "label":
             names = [name]

@@ -61,7 +61,8 @@ class Controls(Looking, inherit_bindings=False):
         self.jobs.start(partial(self.jobs.train, slices, lambda: "looking for an update"))
 
     def action_play(self) -> None:
-        run, player = self._run_with_points(), self.session.player
+        run = self._run_with_points()
+        player = self.session.player
         if player.playing:
             player.pause()
         elif run.converged:
@@ -130,7 +131,8 @@ class Controls(Looking, inherit_bindings=False):
 
     def action_change_units(self, by: int) -> None:
         """In the chosen unit's layer, or else the last."""
-        sizes, chosen = list(self._hidden()), self.session.view.hidden_unit
+        sizes = list(self._hidden())
+        chosen = self.session.view.hidden_unit
         sizes[chosen[0] if chosen else -1] += by
         self._set_layers(tuple(size for size in sizes if size))
 

@@ -85,15 +85,18 @@ class DialogFlows:
         await self._write(saving.saved_run(self._session.run))
 
     async def export(self) -> None:
-        scene, light = self._session.scene(Screen()), not self._app.current_theme.dark
+        scene = self._session.scene(Screen())
+        light = not self._app.current_theme.dark
         if output := await self._jobs.ask(saving.export_menu(scene, self._app.screen_lines(), light)):
             await self._write(output)
 
     async def _write(self, output: saving.Output) -> None:
         run = self._session.run
-        name, error = output.file_name(run), ""
+        name = output.file_name(run)
+        error = ""
         while path := await self._jobs.ask(saving.file_dialog(run, output, name, error)):
-            name, error = str(path), ""
+            name = str(path)
+            error = ""
             if path.exists() and not await self._jobs.ask(saving.ReplaceDialog(path)):
                 continue
             try:
@@ -162,7 +165,8 @@ class DialogFlows:
     def _request(self, name: str, choices: Choices | None = None) -> Request:
         """The user's own settings, never a lesson's, less those that belonged to the old data."""
         own = self._session.own_run
-        settings, by_default = own.settings, {*own.problem.setup.source.defaults, *Source(name).defaults}
+        settings = own.settings
+        by_default = {*own.problem.setup.source.defaults, *Source(name).defaults}
         dropped = {"test", *SHAPE_SETTINGS, *Source(name).idle, *(by_default - self._session.given.keys())}
         if isinstance(settings.init, tuple):
             dropped.add("init")

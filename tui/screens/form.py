@@ -211,7 +211,8 @@ class Form(Dialog[Result]):
         self.entries[name].focus()
 
     def _show_error(self, name: str, error: str) -> None:
-        self._at_fault, self._faulty_text = name, self.entries[name].value
+        self._at_fault = name
+        self._faulty_text = self.entries[name].value
         self._error.update(Content(error))
         for cell in self._error, self._beside_error:
             cell.display = True

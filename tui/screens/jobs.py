@@ -112,7 +112,8 @@ class Jobs:
                 moved |= self._session.go(run, same_step=moved)
 
     async def on_thread(self, doing: str, task: Callable[[Progress], Result]) -> Result:
-        share, abandoned = 0.0, threading.Event()
+        share = 0.0
+        abandoned = threading.Event()
 
         def progress(done: float) -> None:
             nonlocal share

@@ -37,7 +37,8 @@ KEY_WIDTHS = {keys.first_key(binding): len(keys.shown(binding)) for binding in (
 
 def _beside(scene: Scene, width: int, one_pane: bool) -> dict[str, bool]:
     """On a narrow screen, a pane beside Points takes the place of Weights and Errors, until Tab goes to those."""
-    name, is_narrow = "" if one_pane else scene.view.beside, width < THREE_COLUMNS
+    name = "" if one_pane else scene.view.beside
+    is_narrow = width < THREE_COLUMNS
     if is_narrow and scene.view.pane in ("Weights", "Errors"):
         name = ""
     return {
@@ -49,7 +50,9 @@ def _beside(scene: Scene, width: int, one_pane: bool) -> dict[str, bool]:
 
 def _left_out(scene: Scene, course: Course) -> str:
     """Of Weights and Errors, the one that says less just now. Tab brings it back."""
-    run, pane, wanted = scene.run, scene.view.pane, course.part.show if course.part else ()
+    run = scene.run
+    pane = scene.view.pane
+    wanted = course.part.show if course.part else ()
     if pane == "Errors":
         return "Weights"
     if pane == "Weights" or "weights" in wanted:
@@ -67,8 +70,10 @@ class MainScreen(Controls):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.top_row, self.lesson = TopRow(id="top"), LessonBox()
-        self.points, self.weights = PointsPane(), WeightsPane()
+        self.top_row = TopRow(id="top")
+        self.lesson = LessonBox()
+        self.points = PointsPane()
+        self.weights = WeightsPane()
         self.panes: dict[str, Pane] = {
             "Points": self.points,
             "Updates": UpdatesPane(),
@@ -102,7 +107,9 @@ class MainScreen(Controls):
         self.redraw_soon()
 
     def redraw(self) -> None:
-        job, session, (width, height) = self.jobs.current, self.session, self.app.size
+        job = self.jobs.current
+        session = self.session
+        width, height = self.app.size
         self.jobs.autosave_soon()
         if job and not job.is_slow:
             return  # a quick job is shown only once it is done

@@ -71,7 +71,8 @@ class Menu(Dialog[Result]):
 
     def _fill(self, text: str, highlighted: int) -> None:
         found = self.matches(text)
-        self._found, self._listed_for = found[:MOST_SHOWN], text
+        self._found = found[:MOST_SHOWN]
+        self._listed_for = text
         names = [fit_name(printable(item.name), LONGEST_NAME) for item in self._found]
         room = min(max(map(width, names), default=0), NAME_COLUMN)
         options = [

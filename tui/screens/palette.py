@@ -34,7 +34,8 @@ class Commands(Provider):
             yield Hit(0, Content("nothing matches"), lambda: None)
 
     def _commands(self) -> Iterator[tuple[Content, Callable[[], None]]]:
-        app, seen = self.app, set()
+        app = self.app
+        seen = set()
         for key, (_, binding, _, about) in self.screen.active_bindings.items():
             if about and binding.id not in seen:
                 seen.add(binding.id)

@@ -62,7 +62,8 @@ class QuizWords:
         self._quiz, self._run = quiz, run
         step = run.coming()
         assert step
-        self._total, self._error = step.total(unit), step.error(unit)
+        self._total = step.total(unit)
+        self._error = step.error(unit)
         self._sum = Sum.of(quiz.inputs, quiz.before, self._total)
         self._digits = max(digits_to_show(quiz.before, quiz.after) + 1, self._sum.digits, 4)
 
@@ -72,7 +73,8 @@ class QuizWords:
 
     @property
     def given(self) -> str:
-        quiz, last = self._quiz, "; the last is the bias" if self._run.settings.bias else ""
+        quiz = self._quiz
+        last = "; the last is the bias" if self._run.settings.bias else ""
         inputs = _listed(quiz.inputs.tolist(), self._digits)
         return f"Point #{quiz.number} has the inputs ({inputs}).\nThe weights are ({self.weights}){last}."
 
@@ -83,7 +85,9 @@ class QuizWords:
 
     @property
     def update_asked(self) -> str:
-        run, knobs, (negative, positive, *_) = self._run, self._run.method.knobs, self._quiz.choices
+        run = self._run
+        knobs = self._run.method.knobs
+        negative, positive, *_ = self._quiz.choices
         text = f"Its target is {self._quiz.target}, and the rate {run.settings.text('rate')}."
         counts = counted_as(negative, positive, knobs.negative_target)
         return f"{text} In the error, {counts}." if counts else text
@@ -92,7 +96,8 @@ class QuizWords:
     def update_working(self) -> str:
         if not self._error:
             return f"The error is 0, so the weights stay at ({self.weights})."
-        rate, error = self._run.settings.text("rate"), rounded(self._error, 4)
+        rate = self._run.settings.text("rate")
+        error = rounded(self._error, 4)
         lines = [f"The error is {error}, and each weight gains rate × error × input:"]
         for weights in zip(self._quiz.before, self._quiz.inputs, self._quiz.after, strict=True):
             before, x, after = (rounded(value, self._digits) for value in weights)

@@ -109,7 +109,8 @@ class TrialsDialog(Dialog[Picked], inherit_bindings=False):
         self._changed()
 
     def action_next_column(self, by: int) -> None:
-        self._column, self._chosen = (self._column + by) % len(self.experiment.results), 0
+        self._column = (self._column + by) % len(self.experiment.results)
+        self._chosen = 0
         self.action_move(0)
 
     def action_move(self, by: int) -> None:
@@ -154,7 +155,9 @@ class TrialsDialog(Dialog[Picked], inherit_bindings=False):
     def redraw(self) -> None:
         if not self.is_attached:
             return
-        results, ranked, chosen = self.experiment.results, self._slowest_first(), self._chosen
+        results = self.experiment.results
+        ranked = self._slowest_first()
+        chosen = self._chosen
         self._summary.update([self._progress(), *self._figures()])
         self._histogram.update(histogram.draw(ranked, report.histogram_end(results), *self._histogram.size))
 
@@ -176,7 +179,8 @@ class TrialsDialog(Dialog[Picked], inherit_bindings=False):
         texts = report.table(self.experiment.results)
         lines = [[Phrase(text)] for text in texts]
         if self._label:
-            lines[0], rest = [], texts[0]
+            lines[0] = []
+            rest = texts[0]
             for column, label in enumerate(self.experiment.results):
                 gap, _, rest = rest.partition(label)
                 ink = Ink.CHOSEN if column == self._column else Ink.PLAIN

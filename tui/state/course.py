@@ -41,4 +41,6 @@ class Course:
         return self.part is not None and not self.question and self.part.is_done(self.start, run)
 
     def go_on(self, run: Run) -> None:
-        self.stage, self.start, self.is_answered = self.stage + 1, run, False
+        self.stage = self.stage + 1
+        self.start = run
+        self.is_answered = False

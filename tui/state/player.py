@@ -41,13 +41,18 @@ class Player:
 
     def change_speed(self, by: int) -> None:
         self._speed = min(max(self._speed + by, 0), len(SPEEDS) - 1)
-        self._slices, self._due = iter(()), min(self._due, time.monotonic() + 1 / self.speed.per_second)
+        self._slices = iter(())
+        self._due = min(self._due, time.monotonic() + 1 / self.speed.per_second)
 
     def play(self) -> None:
-        self.playing, self._latest, self._due = True, None, time.monotonic()
+        self.playing = True
+        self._latest = None
+        self._due = time.monotonic()
 
     def pause(self) -> None:
-        self.playing, self._latest, self._slices = False, None, iter(())
+        self.playing = False
+        self._latest = None
+        self._slices = iter(())
 
     @property
     def wait(self) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from perceptron_tui.model.analysis.outcome import is_diverging
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.runs.timeline import Timeline
@@ -48,7 +49,7 @@ class Session:
 
     def scene(self, screen: Screen) -> Scene:
         run, message = self.run, self.message
-        if not message.text and (not self.course or run.diverging):
+        if not message.text and (not self.course or is_diverging(run)):
             message = Phrase(wording.trouble(run), Ink.BAD)
         hides = self.is_quizzing or bool(self.course and self.course.question and not run.taken)
         return Scene(run, replace(self.view), self.verdicts.known(run, self.view.unit), message, screen, hides)

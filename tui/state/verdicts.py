@@ -42,7 +42,9 @@ def question(run: Run, unit: int) -> int:
 
 def assess(run: Run, unit: int, wanted: Callable[[], bool]) -> Iterator[Assessment]:
     """The verdict, and then the advice or the best line. It gives up as soon as `wanted` says no."""
-    problem, settings, subject = run.problem, run.settings, question(run, unit)
+    problem = run.problem
+    settings = run.settings
+    subject = question(run, unit)
     try:
         verdict = verdict_on(run, subject, wanted, partial(other_process.run, wanted=wanted))
         has_more = verdict.separable is not None and subject != TOGETHER and not settings.kernel

@@ -43,7 +43,8 @@ class View:
     def follow(self, run: Run, before: Run | None) -> None:
         """Start afresh for data of another shape."""
         if not before or (before.data.inputs, before.data.classes) != (run.data.inputs, run.data.classes):
-            self.chart, self.axes = _first_chart(run), _first_axes(run)
+            self.chart = _first_chart(run)
+            self.axes = _first_axes(run)
             self.unit, self.picked, self.cursor = 0, False, None
         if not before or before.data.name != run.data.name or before.data.inputs != run.data.inputs:
             self.window = self.epochs_window = Window()
@@ -54,7 +55,8 @@ class View:
         is_same_history = before is not None and before.history is run.history
         self.reach = max(self.reach if is_same_history else (run.history.epochs, 0), run.state.position)
 
-        hidden, had_hidden = run.settings.hidden, before is not None and before.settings.hidden
+        hidden = run.settings.hidden
+        had_hidden = before is not None and before.settings.hidden
         if hidden and not had_hidden:
             self.show_beside("Network")
         if not hidden and self.beside == "Network":
@@ -79,7 +81,8 @@ class View:
 
     def bring_up(self, names: Sequence[str], run: Run) -> None:
         """What a part of a lesson wants to be seen."""
-        self.best_line, self.held_out = "best line" in names, "held out" in names and bool(len(run.problem.test_y))
+        self.best_line = "best line" in names
+        self.held_out = "held out" in names and bool(len(run.problem.test_y))
         self.chart = next((name for name in names if name in _charts(run)), _first_chart(run))
         if "updates" in names:
             self.show_beside("Updates")
@@ -99,7 +102,9 @@ class View:
     def next_chart(self, run: Run) -> None:
         charts = _charts(run)
         self.chart = charts[(charts.index(self.chart) + 1) % len(charts)]
-        self.pane, self.cursor, self.window = "Points", None, Window()
+        self.pane = "Points"
+        self.cursor = None
+        self.window = Window()
 
     def next_class(self, count: int) -> None:
         """Each in turn, and then all together."""
@@ -116,7 +121,8 @@ class View:
                 axes[1 - axis] = self.axes[axis]
             else:
                 axes[axis] = (axes[axis] + 1) % count
-        self.axes, self.window = (axes[0], axes[1]), Window()
+        self.axes = (axes[0], axes[1])
+        self.window = Window()
         if self.chart not in ("scatter", "distance", "path") or (self.chart == "distance" and axis == 0):
             self.chart = "scatter"
 
@@ -130,7 +136,10 @@ class View:
     def put_cursor(self, point: tuple[float, ...] | None) -> None:
         if self.chart != "scatter":
             self.window = Window()
-        self.cursor, self.chart, self.pane, self.held_out = point, "scatter", "Points", False
+        self.cursor = point
+        self.chart = "scatter"
+        self.pane = "Points"
+        self.held_out = False
 
 
 def middle_of(run: Run) -> tuple[float, ...]:

@@ -52,7 +52,8 @@ def _find_screen_and_keyboard() -> None:
 
 
 def detect(ascii: bool) -> Capabilities:
-    term, windows = os.environ.get("TERM", ""), sys.platform == "win32"
+    term = os.environ.get("TERM", "")
+    windows = sys.platform == "win32"
     if os.environ.get("NO_COLOR") or WITHOUT_COLOUR.match(term):
         colours = 0
     elif os.environ.get("COLORTERM") in ("truecolor", "24bit") or term.endswith("direct"):

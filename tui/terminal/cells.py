@@ -166,7 +166,8 @@ def _pen(style: Style | None, colours: int) -> Pen:
         return PLAIN
     painted = style.bgcolor if style.bgcolor and not style.bgcolor.is_default else None
     if painted and colours < 256:  # there the terminal's background stays, and reverse video marks what was painted
-        style, painted = style + Style(reverse=not style.reverse), None
+        style = style + Style(reverse=not style.reverse)
+        painted = None
     attributes = tuple(code for name, code in ATTRIBUTES.items() if getattr(style, name))
     foreground, background = DEFAULT_FOREGROUND, DEFAULT_BACKGROUND
     if colours and style.color and not style.color.is_default:

@@ -51,7 +51,8 @@ class PosixDriver(LinuxDriver):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._output, self._alarm = Output(), os.pipe()
+        self._output = Output()
+        self._alarm = os.pipe()
         self._own_modes: list[Any] = []
         self.has_screen = False
         # In place of Textual's handlers, which can start the driver twice, and so hang it when it stops.

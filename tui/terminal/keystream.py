@@ -54,12 +54,14 @@ class KeyStream:
         if self._held == b"\x1b" and not data.startswith((b"[", b"O")):
             self._held = b""
             yield events.Key("escape", None)
-        data, self._held = self._held + data, b""
+        data = self._held + data
+        self._held = b""
         while data:
             if not data.startswith(b"\x1b"):
                 typed, escape, rest = data.partition(b"\x1b")
                 yield from self._typed(typed)
-                data, bunched = escape + rest, True
+                data = escape + rest
+                bunched = True
             elif data.startswith(PASTE_START):
                 if PASTE_END not in data:
                     self._held = data
@@ -77,7 +79,8 @@ class KeyStream:
                 data = data[chord.end() :]
             else:
                 yield events.Key("escape", None)
-                data, bunched = data[1:], True
+                data = data[1:]
+                bunched = True
 
     def _typed(self, data: bytes) -> Iterable[Message]:
         text = self._decode(data)

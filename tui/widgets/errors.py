@@ -41,7 +41,8 @@ class ErrorsPane(Pane):
 
     def __init__(self) -> None:
         super().__init__(id="Errors")
-        self.chart, self.table = Lines(id="curves", on_resize=self.redraw), Table(id="epochs", on_resize=self.redraw)
+        self.chart = Lines(id="curves", on_resize=self.redraw)
+        self.table = Table(id="epochs", on_resize=self.redraw)
         self.chosen: int | None = None
         """The row picked out, if it is not the run's own."""
         self._centred_on: object = None

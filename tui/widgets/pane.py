@@ -60,7 +60,8 @@ def spaced(phrases: Line, room: int) -> tuple[Line, Line]:
         entry = [GAP, *phrases[placed:count]] if line else phrases[placed:count]
         if length([*line, *entry]) > room:
             break
-        line, placed = [*line, *entry], count
+        line = [*line, *entry]
+        placed = count
     if not line:
         return [phrases[0]._replace(text=fit(phrases[0].text, room))], phrases[1:]
     return line, phrases[placed:]

@@ -94,7 +94,8 @@ class PointsPane(Pane, Lines):
         """The cursor's place, or else the middle."""
         if not (self.scene and self.scene.view.cursor and self.picture.chart):
             return 0.5, 0.5
-        cursor, (a, b) = self.scene.view.cursor, self.scene.view.axes
+        cursor = self.scene.view.cursor
+        a, b = self.scene.view.axes
         return self.shares(*self.picture.chart.cell(cursor[a], cursor[b]))
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
@@ -104,7 +105,8 @@ class PointsPane(Pane, Lines):
         self._wheel(event, 1 / WHEEL_ZOOM)
 
     def _wheel(self, event: events.MouseEvent, factor: float) -> None:
-        place, chart = event.get_content_offset(self), self.picture.chart
+        place = event.get_content_offset(self)
+        chart = self.picture.chart
         if chart and place is not None:
             self.post_message(self.Zoomed(factor, *self.shares(place.x - chart.area.left, place.y)))
 
@@ -121,10 +123,12 @@ class PointsPane(Pane, Lines):
         self.redraw()
 
     def on_click(self, event: events.Click) -> None:
-        place, chart = event.get_content_offset(self), self.picture.chart
+        place = event.get_content_offset(self)
+        chart = self.picture.chart
         if not (self.scene and self._is_scatter and chart and place is not None):
             return
-        column, row = place.x - chart.area.left, place.y
+        column = place.x - chart.area.left
+        row = place.y
         if 0 <= column < chart.area.width and 0 <= row < chart.area.height:
             view = self.scene.view
             cursor = Cursor(view.cursor or middle_of(self.scene.run), view.axes, chart)
@@ -159,8 +163,10 @@ class PointsPane(Pane, Lines):
 
     def action_cursor_flip(self) -> None:
         cursor, problem = self._cursor()
-        index, classes = cursor.index_here(problem.raw), problem.data.classes
-        row, label = problem.row(index), (int(problem.y[index]) + 1) % len(classes)
+        index = cursor.index_here(problem.raw)
+        classes = problem.data.classes
+        row = problem.row(index)
+        label = (int(problem.y[index]) + 1) % len(classes)
         self.post_message(self.Edited(Edit("flip", row, label), f"#{problem.number(index)} is now {classes[label]}"))
 
     def action_cursor_delete(self) -> None:

@@ -65,7 +65,8 @@ def _height(scene: Scene, screen: Size) -> int:
 
 
 def _network_words(scene: Scene, assessment: Assessment, room: int) -> Line:
-    run, words = scene.run, ["→ forward", "← backward", f"{scene.run.family.size:,} weights"]
+    run = scene.run
+    words = ["→ forward", "← backward", f"{scene.run.family.size:,} weights"]
     if run.epoch:
         words.append(f"loss {rounded(run.counts.loss[-1, 0])}")
     if assessment.verdict.separable is not None:
@@ -75,7 +76,8 @@ def _network_words(scene: Scene, assessment: Assessment, room: int) -> Line:
 
 def _margins(scene: Scene, assessment: Assessment, room: int) -> Line:
     """The distance that can be seen, and then the one that the bound is made from, if that is another."""
-    settings, words = scene.run.settings, bound_words(scene.run, scene.unit, assessment.verdict)
+    settings = scene.run.settings
+    words = bound_words(scene.run, scene.unit, assessment.verdict)
     if assessment.best:
         is_plain = len(scene.weight_names) <= 2 and settings.scale == "none"
         seen = f"margin {rounded(assessment.best.margin)} {'in the picture' if is_plain else 'as a distance'}"
@@ -90,7 +92,9 @@ def _verdict(scene: Scene, room: int) -> Line:
     run, assessment = scene.run, scene.assessment
     if not assessment or not len(run.problem.y):
         return []
-    verdict, more, subject = assessment.verdict, [], question(run, scene.unit)
+    verdict = assessment.verdict
+    more = []
+    subject = question(run, scene.unit)
     if run.settings.hidden:
         return _network_words(scene, assessment, room)
     if verdict.separable is False:

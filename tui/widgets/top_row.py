@@ -24,7 +24,8 @@ def _counts(scene: Scene) -> Line:
 
 def settings_line(scene: Scene, width: int) -> tuple[str, list[str]]:
     """What fits beside the counts, and the settings that do not."""
-    run, room = scene.run, width - 4 - length(_counts(scene))
+    run = scene.run
+    room = width - 4 - length(_counts(scene))
     basics = [f"rate {run.settings.text('rate')}", f"seed {run.settings.seed}"]
     name = fit(run.data.name, max(room - sum(len(part) + 3 for part in basics), 6))
     return as_many_as_fit([name, *basics, *unusual(run)], room)

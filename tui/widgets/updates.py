@@ -39,11 +39,13 @@ class UpdatesPane(Table, Pane, can_focus=True, inherit_bindings=False):
         """None for a run that is too large."""
         run, reach = scene.run, scene.view.reach
         if self._logged != (run.history, reach):
-            self._log, self._logged = UpdateLog(run, reach) if UpdateLog.can_list(run) else None, (run.history, reach)
+            self._log = UpdateLog(run, reach) if UpdateLog.can_list(run) else None
+            self._logged = (run.history, reach)
         return self._log
 
     def draw(self, scene: Scene) -> None:
-        run, log = scene.run, self._log_of(scene)
+        run = scene.run
+        log = self._log_of(scene)
         if not log:
             self._say("Too large to list here; E exports them." if log is None else "None yet; m goes on to the next.")
             return

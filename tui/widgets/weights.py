@@ -96,7 +96,8 @@ def _columns(scene: Scene) -> dict[str, Floats]:
 
 
 def _rows(scene: Scene, room: int) -> Rows:
-    names, sizes = (*scene.weight_names, "bias"), scene.listed(scene.run.reported).rows(scaled=True)
+    names = (*scene.weight_names, "bias")
+    sizes = scene.listed(scene.run.reported).rows(scaled=True)
     fitting = max((room - 1 - _name_room(scene, 8)) // COLUMN, 1)
     columns = dict(list(_columns(scene).items())[:fitting])
     name_room = _name_room(scene, max(room - COLUMN * len(columns) - 4, 5))

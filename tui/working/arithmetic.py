@@ -48,7 +48,8 @@ class Sum:
         """Of very many terms, the largest. `total` is the sum as the rule found it."""
         products = inputs * weights
         chosen = np.sort(np.argsort(-abs(products), kind="stable")[:MOST_TERMS])
-        others, left_out = float(np.delete(products, chosen).sum()), len(inputs) - len(chosen)
+        others = float(np.delete(products, chosen).sum())
+        left_out = len(inputs) - len(chosen)
         for digits in range(2 if rough else 3, 18):
             terms = [Term(i, rounded(inputs[i], digits), rounded(weights[i], digits)) for i in chosen.tolist()]
             rest = rounded(others, digits)
@@ -67,7 +68,8 @@ class Sum:
             return self
         kept = sorted(sorted(self.terms, key=lambda term: -abs(term.product))[: max(most - 1, 1)])
         others = math.fsum([float(self.rest), *(term.product for term in self.terms if term not in kept)])
-        total, digits = abs(float(self.total)), 3
+        total = abs(float(self.total))
+        digits = 3
         while digits < 15 and abs(float(rounded(others, digits)) - others) > 5e-4 * total:
             digits += 1
         left_out = self.left_out + len(self.terms) - len(kept)

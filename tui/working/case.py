@@ -42,14 +42,18 @@ class Case:
 
 def case_of(scene: Scene) -> Case | None:
     """The cursor's place; or else the point just taken, or the one to come."""
-    run, unit, step, index = scene.run, scene.unit, scene.step, scene.point
+    run = scene.run
+    unit = scene.unit
+    step = scene.step
+    index = scene.point
     if cursor := scene.view.cursor:
         point, total = run.probe(cursor, unit)
         place = ", ".join(rounded(cursor[axis], 6) for axis in dict.fromkeys(scene.view.axes))
         return _case(scene, f"({place})", point, run.reported, unit, total)
     if step is None or index is None:
         return None
-    label, number = int(run.problem.y[index]), f"#{run.problem.number(index)}"
+    label = int(run.problem.y[index])
+    number = f"#{run.problem.number(index)}"
     if run.family.sums_each_class:
         unit = label
     title = number if scene.taken else f"next {number}"
@@ -66,7 +70,9 @@ def _case(scene: Scene, title: str, point: Floats, all_weights: Floats, unit: in
         title += f", for {fit(run.data.classes[unit], 12)}"
     if run.settings.kernel:  # only the points that have had an update are in the sum
         used = np.flatnonzero(weights).tolist() or [len(weights) - 1]
-        names, inputs, weights = tuple(names[place] for place in used), inputs[used], weights[used]
+        names = tuple(names[place] for place in used)
+        inputs = inputs[used]
+        weights = weights[used]
     return Case(title, point, all_weights, unit, names, inputs, weights, total)
 
 

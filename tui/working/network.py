@@ -62,7 +62,8 @@ def _fitting(inputs: Floats, weights: Floats, room: int, with_total: bool = True
 
 
 def _forward(scene: Scene, fitted: Fitted, way: Pass, unit: Place, room: int) -> Line:
-    (layer, index), name = unit, _name(scene, unit, "→")
+    layer, index = unit
+    name = _name(scene, unit, "→")
     inputs = np.append(way.inputs[layer], 1.0) if scene.run.settings.bias else way.inputs[layer]
     ending = f"; {scene.run.settings.units} → {rounded(way.inputs[layer + 1][index])}"
     terms, total = _fitting(inputs, fitted.layers[layer][index, : len(inputs)], room - width(name.text + ending) - 5)
@@ -71,7 +72,9 @@ def _forward(scene: Scene, fitted: Fitted, way: Pass, unit: Place, room: int) ->
 
 def _backward(scene: Scene, fitted: Fitted, way: Pass, unit: Place, room: int) -> Line:
     """Its slope, times each error that it feeds times the weight between them."""
-    (layer, index), name, squash = unit, _name(scene, unit, "←"), SQUASHES[scene.run.settings.units]
+    layer, index = unit
+    name = _name(scene, unit, "←")
+    squash = SQUASHES[scene.run.settings.units]
     output = way.inputs[layer + 1][index]
     digits = 3 if squash.slope(output) > 0.1 else 6  # a slope near 0 is a small difference
     error, as_number = rounded(way.errors[layer][index]), rounded(squash.slope(output))
@@ -85,13 +88,16 @@ def _backward(scene: Scene, fitted: Fitted, way: Pass, unit: Place, room: int) -
 
 
 def _update(scene: Scene, fitted: Fitted, way: Pass, unit: Place, room: int) -> Line:
-    run, (layer, index) = scene.run, unit
-    rate, error = run.settings.text("rate"), factor(rounded(way.errors[layer][index]))
+    run = scene.run
+    layer, index = unit
+    rate = run.settings.text("rate")
+    error = factor(rounded(way.errors[layer][index]))
     text = f": w += {rate}×{error}×input"
     if run.family.batch > 1:
         text += ", with its batch"
     if run.taken and run.taken.moved(0):
-        before, after = fitted.layers[layer][index], run.fitted_at(run.taken.after).layers[layer][index]
+        before = fitted.layers[layer][index]
+        after = run.fitted_at(run.taken.after).layers[layer][index]
         digits = min(digits_to_show(before, after), 7)
         for count in range(min(len(before), 12), 0, -1):
             old, new = (", ".join(rounded(w, digits) for w in each[:count]) for each in (before, after))

@@ -32,7 +32,8 @@ def draw(scene: Scene, case: Case, written: Sum, room: int, height: int) -> list
     spacing = 2 if 2 * len(links) - 1 <= rows else 1
     heading, *body = _inputs_to_products(scene, links, spacing)
 
-    middle, left = (len(body) - 1) // 2, length(body[0])
+    middle = (len(body) - 1) // 2
+    left = length(body[0])
     for line, joint in zip(body, _joints(len(body), spacing), strict=True):
         line.append(Phrase(joint, Ink.FAINT))
     output_lines = _output(scene, case, written, boxed=len(body) >= BOX_ROWS)
@@ -99,13 +100,18 @@ def _joints(rows: int, spacing: int) -> list[str]:
 
 
 def _output(scene: Scene, case: Case, written: Sum, boxed: bool) -> list[Line]:
-    total, activation = f"Σ {written.total}", scene.run.rule.output or scene.run.settings.activation
-    arrow, guess = Phrase("─→", Ink.FAINT), Phrase(f" {guess_text(scene, case)}", Ink.STRONG)
+    total = f"Σ {written.total}"
+    activation = scene.run.rule.output or scene.run.settings.activation
+    arrow = Phrase("─→", Ink.FAINT)
+    guess = Phrase(f" {guess_text(scene, case)}", Ink.STRONG)
     if scene.run.family.sums_each_class:
-        activation, guess = "highest wins", Phrase("")
+        activation = "highest wins"
+        guess = Phrase("")
     if not boxed:
         return [[arrow, Phrase(f" ({total}) ", Ink.STRONG), arrow, Phrase(f" [{activation}] "), arrow, guess]]
-    round_edge, square_edge, side = "─" * (len(total) + 2), "─" * (len(activation) + 2), Phrase("│", Ink.FAINT)
+    round_edge = "─" * (len(total) + 2)
+    square_edge = "─" * (len(activation) + 2)
+    side = Phrase("│", Ink.FAINT)
     round_box = [side, Phrase(f" {total} ", Ink.STRONG), side]
     square_box = [side, Phrase(f" {activation} "), side]
     return [
@@ -136,7 +142,8 @@ def _updates(scene: Scene, case: Case, written: Sum) -> list[Phrase]:
     """A heading, and each weight's new value worked out."""
     if case.positive is None or not scene.run.family.is_plain:
         return []
-    rate, error = scene.run.settings.text("rate"), rounded(case.error, 4)
+    rate = scene.run.settings.text("rate")
+    error = rounded(case.error, 4)
     digits = written.digits if case.after is None else digits_to_show(case.weights, case.after) + 1
     updates = [Phrase(UPDATE_HEADING, Ink.FAINT)]
     for term in written.terms:

@@ -36,7 +36,8 @@ def _rival(scene: Scene, case: Case) -> tuple[np.ndarray, int]:
 
 def _among_classes(scene: Scene, case: Case) -> Line:
     """The sum in the first line is the true class's. This adds the highest of the others."""
-    classes, (sums, rival) = [fit(name, 12) for name in scene.run.data.classes], _rival(scene, case)
+    classes = [fit(name, 12) for name in scene.run.data.classes]
+    sums, rival = _rival(scene, case)
     other = max((k for k in range(len(sums)) if k != case.unit), key=lambda k: sums[k])
     its_sum = f"{classes[other]}'s {rounded(sums[other])}"
     if sums[other] == sums[case.unit]:
@@ -77,7 +78,8 @@ def outcome(scene: Scene, case: Case, written: Sum, room: int) -> Line:
 
 
 def _joint_error(scene: Scene, case: Case) -> Line:
-    run, own = scene.run, fit(scene.run.data.classes[case.unit], 12)
+    run = scene.run
+    own = fit(scene.run.data.classes[case.unit], 12)
     if run.rule.loss:
         return [Phrase(f"softmax {rounded(1 - case.error)}: error {rounded(case.error)}", Ink.BAD)]
     if not case.error:
@@ -89,7 +91,8 @@ def _joint_error(scene: Scene, case: Case) -> Line:
 def _besides(scene: Scene, case: Case) -> list[str]:
     """What else goes into the update."""
     run, words = scene.run, []
-    count, batch = len(run.problem.y), run.family.batch
+    count = len(run.problem.y)
+    batch = run.family.batch
     if run.settings.balance and case.error and case.label is not None:
         words.append(f"×{rounded(run.family.class_weights(run.problem.y)[case.label])} for balance")
     if batch > 1:

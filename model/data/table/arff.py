@@ -42,7 +42,8 @@ def parse_arff(text: bytes, name: str, progress: Progress) -> Table:
     attributes = list(_attributes(text[: data.start()].decode())) if data else []
     if not data or not attributes:
         raise InputError("an ARFF file needs @attribute lines and then @data")
-    width, body = len(attributes), text[data.end() :]
+    width = len(attributes)
+    body = text[data.end() :]
     check_shape(count_lines(body), width)
     if not re.search(rb"""['"{%\t ]""", body):  # plain CSV, which is read many times faster
         columns, lines = read_columns(text, Dialect(",", comments=False), data.end(), width, width, progress)
@@ -81,7 +82,9 @@ def _attributes(header: str) -> Iterator[Attribute]:
 def _columns(
     body: str, attributes: list[Attribute], first_line: int, progress: Progress
 ) -> tuple[list[Cells], Indices]:
-    rows, lines, texts = [], [], body.split("\n")
+    rows = []
+    lines = []
+    texts = body.split("\n")
     for number, line in enumerate(texts, first_line):
         if number % 1000 == 0:
             progress(min(number / len(texts), 1))

@@ -158,7 +158,8 @@ def column_reader(table: Table, expected: int, progress: Progress = unwatched) -
 def _declared_column(table: Table, index: int) -> Column:
     """Only ? is missing, and a value that was not declared is an error."""
     texts, codes = distinct_cells(table.columns[index])
-    names, allowed = [clean(text) for text in texts], {*table.declared[index], "?", ""}
+    names = [clean(text) for text in texts]
+    allowed = {*table.declared[index], "?", ""}
     strangers = np.flatnonzero(np.array([name not in allowed for name in names], bool)[codes])
     if len(strangers):
         raise table.fault(int(strangers[0]), index, "is not among the values declared for it")

@@ -71,7 +71,9 @@ def read_rows(text: bytes, dialect: Dialect, start: int = 0, line: int = 1, end:
     """The rows that begin from `start`, which is on `line`, up to `end`; not blank lines and comments."""
     stream = io.BytesIO(text)
     stream.seek(start)
-    number, first, between_rows = line - 1, line, True
+    number = line - 1
+    first = line
+    between_rows = True
 
     def lines() -> Iterator[str]:
         nonlocal number, first, start, between_rows
@@ -84,7 +86,9 @@ def read_rows(text: bytes, dialect: Dialect, start: int = 0, line: int = 1, end:
                 is_comment = dialect.comments and _COMMENT.match(content) and not content.startswith("#\t")
                 if is_comment or not content.strip(" \n"):
                     continue
-                first, start, between_rows = number, stream.tell() - len(raw), False
+                first = number
+                start = stream.tell() - len(raw)
+                between_rows = False
             yield content
         if not between_rows:
             raise InputError(f"line {first} opens a quote that is never closed")
@@ -126,7 +130,8 @@ def read_columns(
             end = max(end, rows[-1].end) if rows else end
             count = count_lines(text[start:end])
         blocks.append(columns)
-        start, line = end, line + count
+        start = end
+        line = line + count
     return [pa.chunked_array(chunks) for chunks in zip(*blocks, strict=True)], np.concatenate(lines)
 
 

@@ -20,7 +20,8 @@ _MARKUP = re.compile(rb"\s*<[?!a-zA-Z][^\n]*>\s*[<\n]")
 
 
 def parse_table(content: bytes, name: str, progress: Progress = unwatched, choices: Choices | None = None) -> Table:
-    name, choices = clean(name), choices or Choices()
+    name = clean(name)
+    choices = choices or Choices()
     with naming(name):
         return replace(_parse(bytes(content), name, choices, progress), edition=choices.edition)
 

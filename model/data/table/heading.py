@@ -137,7 +137,8 @@ def _size_line(text: bytes, rows: Sequence[Row], width: int) -> Heading | None:
 
 def _header_without_row_names(rows: Sequence[Row], width: int) -> Heading | None:
     """R writes its rows' numbers first, and gives that column no heading."""
-    first, numbers = rows[0], [row.cells[0].strip() for row in rows[1:]]
+    first = rows[0]
+    numbers = [row.cells[0].strip() for row in rows[1:]]
     if len(first.cells) != width - 1 or len(first.cells) < 2 or not all(map(_is_word, first.cells)):
         return None
     if len(numbers) < 2 or not all(number.isdecimal() for number in numbers) or len(set(numbers)) < len(numbers):

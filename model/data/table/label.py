@@ -88,7 +88,8 @@ class _Weighing:
         self.plausible = [each for each in candidates if each.is_plausible]
 
     def label(self) -> int:
-        last, others = self.last, [each for each in self.plausible if each is not self.last]
+        last = self.last
+        others = [each for each in self.plausible if each is not self.last]
         name = shortened(last.column.name)
         if last.is_plausible and not last.is_decimals:
             if names_a_label(last.column.name) or not any(self._rivals_last(each) for each in others):

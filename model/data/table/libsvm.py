@@ -38,7 +38,11 @@ def is_libsvm(text: bytes) -> bool:
 def parse_libsvm(text: bytes, name: str, progress: Progress) -> Table:
     check_size(count_lines(text), 0)
     labels, lines, entries = [], [], []
-    start, line, count, low, high = 0, 1, 0, 1, 1
+    start = 0
+    line = 1
+    count = 0
+    low = 1
+    high = 1
     while start < len(text):
         progress(0.9 * start / len(text))
         end = text.find(b"\n", start + BLOCK) + 1 or len(text)
@@ -57,7 +61,8 @@ def parse_libsvm(text: bytes, name: str, progress: Progress) -> Table:
             word = shortened(pairs[int(fault)].as_py())
             raise InputError(f"line {line + filled[rows[fault]]}: '{word}' is not a LIBSVM pair such as 3:0.5")
         halves = pc.split_pattern(pairs, ":").flatten()
-        indices, values = to_numpy(halves[::2].cast(pa.int64())), to_numpy(halves[1::2].cast(pa.float64()))
+        indices = to_numpy(halves[::2].cast(pa.int64()))
+        values = to_numpy(halves[1::2].cast(pa.float64()))
         low, high = int(indices.min(initial=low)), int(indices.max(initial=high))
         check_size(count + len(filled), high - low + 1)
         places = np.sort(rows * (high + 1) + indices)

@@ -66,13 +66,17 @@ def match_inputs(table: Table, like: Dataset, missing: str = "") -> tuple[Table,
 def with_labels(table: Table, labels: Table) -> Table:
     """With the last column of another file as its label. The count of rows shows whether that has a header."""
     table, labels = table.without_blank_rows(), labels.without_blank_rows()
-    name, column = labels.names[-1] if labels.header else "label", in_one_piece(labels.columns[-1])
+    name = labels.names[-1] if labels.header else "label"
+    column = in_one_piece(labels.columns[-1])
     if len(labels) == 1 and len(labels.columns) == len(table):  # all on one line
-        name, column = "label", pa.concat_arrays([in_one_piece(cell) for cell in labels.columns])
+        name = "label"
+        column = pa.concat_arrays([in_one_piece(cell) for cell in labels.columns])
     elif labels.header and len(labels) == len(table) - 1:
-        name, column = "label", pa.concat_arrays([from_texts(labels.header[-1:]), column.cast(pa.string())])
+        name = "label"
+        column = pa.concat_arrays([from_texts(labels.header[-1:]), column.cast(pa.string())])
     elif not labels.header and len(labels) == len(table) + 1 and not is_number(str(column[0].as_py())):
-        name, column = str(column[0].as_py()), column[1:]
+        name = str(column[0].as_py())
+        column = column[1:]
     if len(column) != len(table):
         raise InputError(
             f"{labels.name} has {counted(len(column), 'label')} for the {len(table):,} rows of {table.name}"

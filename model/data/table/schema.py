@@ -111,7 +111,8 @@ def encode(
 
     Under `fill`, a gap that has no value of its own is NaN.
     """
-    kept, fills = wanted.copy(), schema.missing == "fill"
+    kept = wanted.copy()
+    fills = schema.missing == "fill"
     width = sum(len(source.inputs) for source in schema.sources)
     check_size(int(kept.sum()), width)
     parts: list[tuple[Floats | Indices, int | None]] = []
@@ -137,7 +138,8 @@ def _as_rows(parts: Sequence[tuple[Floats | Indices, int | None]], kept: Mask, p
     """Each part is numbers; or places among some values, with the place that gives 1."""
     x = np.empty((int(kept.sum()), len(parts)))
     # Turning columns into rows a band at a time keeps both in the processor's cache.
-    step, done = max(1024, (1 << 15) // len(parts)), 0
+    step = max(1024, (1 << 15) // len(parts))
+    done = 0
     for start in range(0, len(kept), step):
         progress(start / len(kept))
         rows = slice(start, start + step)

@@ -91,7 +91,8 @@ def is_empty(column: Cells) -> Mask:
 
 def name_columns(header: Sequence[str], width: int) -> tuple[str, ...]:
     names = [clean(name) or f"x{place}" for place, name in enumerate(header or [""] * width, 1)]
-    taken, seen = set(names), Counter[str]()
+    taken = set(names)
+    seen = Counter[str]()
     for index, name in enumerate(names):
         seen[name] += 1
         if seen[name] > 1:

@@ -71,7 +71,8 @@ def _column_number(letters: bytes) -> int:
 
 
 def _as_csv(sheet: Any, progress: Progress) -> bytes:
-    text, done = io.StringIO(), 0
+    text = io.StringIO()
+    done = 0
     writer = csv.writer(text, lineterminator="\n")
     try:
         for done, row in enumerate(sheet.iter_rows(), 1):
