@@ -190,17 +190,15 @@ class Perceptron:
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """The sum for each row; with over two classes, for each row and class."""
-        raw = self._rows(X)
-        if self._fitted.pipeline.sets or not self._fitted.family.is_flat:
-            samples.checked_mass(raw)
+        raw = self._rows_to_guess(X)
         sums = self._fitted.sums(raw)
-        if not np.vdot(sums, sums) <= MAX_VALUE:  # a flat sum shows any NaN, which spares a pass over the rows
-            samples.checked_mass(raw)
+        if not np.vdot(sums.T, sums.T) <= MAX_VALUE:  # a sum shows any NaN, which spares a pass over the rows
+            samples.check_values(raw)
         return sums[:, 0] if sums.shape[1] == 1 else sums
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        raw = self._rows(X)
-        return self.classes_.take(self._fitted.guesses(raw, samples.checked_mass(raw)), mode="clip")
+        raw = self._rows_to_guess(X)
+        return self._fitted.guesses(raw, self.classes_)
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The share of rows that `predict` gets right."""
@@ -209,6 +207,13 @@ class Perceptron:
         if sample_weight is not None:
             return float(np.average(right, weights=np.asarray(sample_weight, float)))
         return int(np.count_nonzero(right)) / max(len(guesses), 1)
+
+    def _rows_to_guess(self, X: ArrayLike) -> Floats:
+        """Features, kernels and hidden layers can hide a bad value, so for them it is looked for first."""
+        raw = self._rows(X)
+        if self._fitted.pipeline.sets or not self._fitted.family.is_flat:
+            samples.checked_mass(raw)
+        return raw
 
     def _rows(self, X: ArrayLike, least: int = 0) -> Floats:
         if not hasattr(self, "classes_"):

@@ -49,15 +49,19 @@ def rows(X: Any, least: int) -> Floats:
 
 
 def checked_mass(found: Floats, on_one_core: bool = False) -> float:
-    """The driver needs the mass anyway, and it shows whether a closer look for NaN is called for."""
+    """The driver needs the mass anyway, and it shows whether a closer look is called for."""
     mass = linear.mass(found, on_one_core)
     if not mass <= MAX_VALUE**2:
-        faults = np.argwhere(~(abs(found) <= MAX_VALUE))
-        if len(faults):
-            row, column = faults[0]
-            wanted = f"values must be up to {MAX_VALUE:g}, and not NaN or inf"
-            raise InputError(f"X[{row}, {column}] is {found[row, column]}; {wanted}")
+        check_values(found)
     return mass
+
+
+def check_values(found: Floats, first_row: int = 0) -> None:
+    faults = np.argwhere(~(abs(found) <= MAX_VALUE))
+    if len(faults):
+        row, column = faults[0]
+        wanted = f"values must be up to {MAX_VALUE:g}, and not NaN or inf"
+        raise InputError(f"X[{first_row + row}, {column}] is {found[row, column]}; {wanted}")
 
 
 def _names(X: Any) -> list[str] | None:

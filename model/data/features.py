@@ -10,6 +10,7 @@ import numpy as np
 
 from perceptron_tui.model import streams
 from perceptron_tui.model.arrays import Floats
+from perceptron_tui.model.data import narrow
 from perceptron_tui.model.data.kernels import Kernel
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.limits import MAX_VALUE, check_size
@@ -68,22 +69,11 @@ def _unit_outputs(low: Floats, normals: Floats, thresholds: Floats, rows: Floats
 FEATURES = {"squares": _squares, "products": _products, "sines": _sines, "random": _random}
 
 
-def _by_column(reduce: np.ufunc, rows: Floats) -> Floats:
-    """numpy reduces a narrow table a row at a time, so many rows are first laid side by side."""
-    n, d = rows.shape
-    side = 1024 // d
-    if side > 1 and n > side and rows.flags.c_contiguous:
-        wide = reduce.reduce(rows[: n - n % side].reshape(-1, side * d), axis=0)
-        rows = np.vstack([wide.reshape(side, d), rows[n - n % side :]])
-    reduced: Floats = reduce.reduce(rows, axis=0)
-    return reduced
-
-
 def column_range(rows: Floats) -> tuple[Floats, Floats]:
     """The least and greatest of each column; -1 and 1 where there are no rows."""
     if not len(rows):
         return -np.ones(rows.shape[1]), np.ones(rows.shape[1])
-    return _by_column(np.minimum, rows), _by_column(np.maximum, rows)
+    return narrow.reduce(np.minimum, rows), narrow.reduce(np.maximum, rows)
 
 
 def standardised(rows: Floats, centred: bool) -> tuple[Floats, Floats, Floats]:
@@ -91,11 +81,11 @@ def standardised(rows: Floats, centred: bool) -> tuple[Floats, Floats, Floats]:
     low, high = column_range(rows)
     count = max(len(rows), 1)
     constant = low == high
-    mean = np.where(constant, low, _by_column(np.add, rows) / count)
-    scaled = rows - mean
+    mean = np.where(constant, low, narrow.reduce(np.add, rows) / count)
+    scaled = narrow.apply(np.subtract, rows, mean)
     spread = np.sqrt(np.einsum("ij,ij->j", scaled, scaled) / count)
     spread = np.where(spread > 0, spread, 1.0 if centred else np.where(mean == 0, 1.0, abs(mean)))
-    np.divide(scaled if centred else rows, spread, out=scaled)
+    narrow.apply(np.divide, scaled if centred else rows, spread, out=scaled)
     return scaled, mean if centred else np.zeros_like(mean), spread
 
 
@@ -127,14 +117,18 @@ class Pipeline:
     def without_kernel(self) -> "Pipeline":
         return replace(self, kernel=None)
 
+    @property
+    def changes_nothing(self) -> bool:
+        return not self.sets and self.spread is None and not self.kernel
+
     def names(self, inputs: Sequence[str]) -> tuple[str, ...]:
         return (*inputs, *(name for features in self.sets for name in features.names(inputs)))
 
     def apply(self, raw: Floats, checked: bool = True) -> Floats:
         rows = self._expand(raw, checked) if self.sets else raw
         if self.centre is not None and self.spread is not None:
-            rows = rows - self.centre
-            rows /= self.spread
+            rows = narrow.apply(np.subtract, rows, self.centre)
+            narrow.apply(np.divide, rows, self.spread, out=rows)
         return self.kernel.with_centres(rows, checked) if self.kernel else np.ascontiguousarray(rows)
 
     def _expand(self, raw: Floats, checked: bool) -> Floats:

@@ -151,9 +151,13 @@ class Family:
     def sums(self, x: Floats, weights: Floats) -> Floats:
         """[point, output]"""
         *below, top = self.layers(weights)
-        sums: Floats = Hidden(tuple(below), self.squash).outputs(x) @ top[:, :-1].T
-        sums += top[:, -1]
-        return sums
+        return linear.sums(Hidden(tuple(below), self.squash).outputs(x), top).T
+
+    def guesses(self, x: Floats, weights: Floats, knobs: Knobs) -> Labels:
+        """As `judge` makes them, but sooner."""
+        if self.is_flat:
+            return linear.guesses(x, self.layers(weights)[-1], knobs)
+        return self.judge(x, None, weights, knobs).guesses
 
     def judge(self, x: Floats, y: Labels | None, weights: Floats, knobs: Knobs, output: int | None = None) -> Judgement:
         """By all the outputs together; or by one, on its class against the rest. `knobs.mass` must cover `x`."""

@@ -8,11 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
-import numpy as np
-from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import overload, register_jitable
 
 from perceptron_tui.model.learning import (
     answers,
@@ -27,6 +24,7 @@ from perceptron_tui.model.learning import (
     neuron,
     one_layer,
     orders,
+    replacements,
     rules,
     singly,
     squashing,
@@ -53,11 +51,9 @@ CALLED = (
     dual.paper_dual_sum,
 )
 """All else is inlined, which is quicker to run but slower to compile."""
-REPLACED = (orders.prefetch, matrices.place, matrices.blas_multiply)
-"""These have a compiled form of their own, below."""
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 """Nothing allocates, so numba's reference counting would only be a cost."""
-VERSION = zlib.crc32("".join(map(inspect.getsource, (*KERNEL, sys.modules[__name__]))).encode())
+VERSION = zlib.crc32("".join(map(inspect.getsource, (*KERNEL, replacements, sys.modules[__name__]))).encode())
 """numba's cache would notice a change to a function's own file, but not to those that it calls."""
 
 
@@ -71,7 +67,7 @@ POINTS = _named(
     tuples.Points, types.Array(types.float64, 2, "C", readonly=True), types.Array(types.int8, 1, "C", readonly=True)
 )
 OUTPUTS = _named(tuples.Outputs, types.int8[::1], FLAG[::1], types.intp[::1])
-SAMPLER = _named(tuples.Sampler, numba.typeof(tuples.Order()), WHOLE, types.int32[::1], WHOLE[::1])
+SAMPLER = _named(tuples.Sampler, numba.typeof(tuples.Order()), WHOLE, types.int32[::1], types.int32[::1], WHOLE[::1])
 VARIANT = _named(tuples.Variant, WHOLE, types.float64, types.float64, VECTOR, *[types.intp[::1]] * 4)
 SCRATCH = _named(tuples.Scratch, types.intp[::1], *[VECTOR] * 6)
 CONTEXT = _named(Context, POINTS, POINTS, KNOBS, SAMPLER, VARIANT, SCRATCH)
@@ -138,56 +134,19 @@ def _compile(function: Callable[..., Any], name: str, signature: tuple[Any, ...]
 def _register_kernel() -> None:
     for module in KERNEL:
         for _, function in inspect.getmembers(module, inspect.isfunction):
-            if function.__module__ == module.__name__ and function not in REPLACED:
+            if function.__module__ != module.__name__:
+                continue
+            if function in replacements.COMPILED_FORMS:
+                _register_replacement(function, replacements.COMPILED_FORMS[function])
+            else:
                 # Only this sum may be reordered, which lets it be vectorised.
                 fastmath = {"reassoc", "contract"} if function is sums.quick_sum else False
                 register_jitable(fastmath=fastmath, forceinline=function not in CALLED, **OPTIONS)(function)
 
 
-def _register_prefetch() -> None:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        number = ir.IntType(32)
-        pointer = ir.IntType(8).as_pointer()
-        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [builder.inttoptr(args[0], pointer), number(0), number(3), number(1)])
-        return context.get_dummy_value()
-
-    def typer(context: Any, address: Any) -> Any:
-        return types.void(types.int64), emit
-
-    fetch = intrinsic(typer)
-
-    def prefetch(points: Any, i: Any) -> None:
-        row = np.int64(points.x.ctypes.data) + i * points.x.strides[0]
-        size = min(points.x.strides[0], 512)
-        for offset in range(0, size, 64):
-            fetch(row + offset)
-        fetch(row + size - 1)
-        fetch(np.int64(points.y.ctypes.data) + i)
-
-    options = {"_nrt": False, "forceinline": True}
-    overload(orders.prefetch, strict=False, jit_options=options)(lambda points, i: prefetch)
-
-
-def _register_matrices() -> None:
-    def blas_multiply(a: Any, b: Any, out: Any) -> None:
-        rows, inner, columns = a.rows, a.columns, b.columns
-        left = a.flat[a.start : a.start + rows * inner]
-        right = b.flat[b.start : b.start + inner * columns]
-        product = out[: rows * columns].reshape((rows, columns))
-        if a.turned:
-            np.dot(left.reshape((inner, rows)).T, right.reshape((inner, columns)), product)
-        elif b.turned:
-            np.dot(left.reshape((rows, inner)), right.reshape((columns, inner)).T, product)
-        else:
-            np.dot(left.reshape((rows, inner)), right.reshape((inner, columns)), product)
-
-    overload(matrices.blas_multiply, strict=False, jit_options={"_nrt": True})(lambda a, b, out: blas_multiply)
-    inlined = OPTIONS | {"forceinline": True}
-    overload(matrices.place, strict=False, jit_options=inlined)(lambda index: lambda index: np.uint64(index))
+def _register_replacement(function: Callable[..., Any], compiled_form: Callable[..., Any]) -> None:
+    options = {"_nrt": True} if function is matrices.blas_multiply else OPTIONS | {"forceinline": True}
+    overload(function, strict=False, jit_options=options)(lambda *kinds: compiled_form)
 
 
 _register_kernel()
-_register_matrices()
-_register_prefetch()

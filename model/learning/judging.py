@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -17,11 +18,22 @@ def count_wrong(points: Points, w: Floats, positive: int, knobs: Knobs, enough: 
     """By one perceptron, on the class `positive` against the rest. It stops counting at `enough`."""
     knobs = with_near(knobs, largest_tie(w, len(points.y), knobs))
     wrong = 0
-    for i in range(len(points.y)):
+    for i in maybe_wrong(points, w, positive, knobs):
         wrong += is_wrong(weighted_sum(w, points.x[i], knobs), points.y[i] == positive, knobs)
         if wrong >= enough:
             break
     return wrong
+
+
+def maybe_wrong(points: Points, w: Floats, positive: int, knobs: Knobs) -> Iterable[int]:
+    """Compiled, this gives every point. Plain Python is slow, so numpy spares it those that are clearly right."""
+    import numpy as np
+
+    with np.errstate(over="ignore", invalid="ignore"):
+        sums = np.asarray(points.x) @ np.asarray(w)[:-1] + w[-1]
+    is_clear = np.where(np.asarray(points.y) == positive, sums, -sums) > knobs.near
+    others: list[int] = np.flatnonzero(~is_clear).tolist()
+    return others
 
 
 def judge(points: Points, weights: Floats, knobs: Knobs, outputs: Outputs) -> int:

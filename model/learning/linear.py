@@ -8,6 +8,7 @@ import numpy as np
 from perceptron_tui.model.arrays import Flags, Floats, Indices, Labels
 from perceptron_tui.model.learning import compiled
 from perceptron_tui.model.learning.squashing import SQUASHES
+from perceptron_tui.model.learning.sums import largest_tie
 from perceptron_tui.model.learning.tuples import Knobs, Outputs, Points
 
 SHORT_DOT = 8192
@@ -42,6 +43,30 @@ def judge(x: Floats, y: Labels | None, weights: Floats, knobs: Knobs) -> Judgeme
     points = compiled.packed(Points(x, guesses if y is None else y))
     total = kernel(points, np.ascontiguousarray(weights, np.float64), knobs, outputs)
     return Judgement(guesses, outputs.wrong, total, outputs.each)
+
+
+def sums(x: Floats, weights: Floats) -> Floats:
+    """[output, point], which numpy goes through far more quickly than the other way round."""
+    found: Floats = weights[:, :-1] @ x.T
+    found += weights[:, -1:]
+    return found
+
+
+def guesses(x: Floats, weights: Floats, knobs: Knobs) -> Labels:
+    """Those of `judge`, which here sees only the points that are close to a tie. `knobs.mass` must cover `x`."""
+    totals = sums(x, weights)
+    longest = weights[np.vecdot(weights, weights).argmax()]
+    near = largest_tie(longest.tolist(), 0, knobs)
+    if len(weights) == 1:
+        found: Labels = (totals[0] > 0).view(np.int8)
+        is_close = np.abs(totals[0], out=totals[0]) <= near
+    else:
+        is_leading = (totals >= totals.max(axis=0) - near).view(np.int8)
+        found = np.einsum("k,ki->i", np.arange(len(weights), dtype=np.int8), is_leading)
+        is_close = is_leading.sum(axis=0, dtype=np.int8) > 1
+    if len(close := np.flatnonzero(is_close)):
+        found[close] = judge(x[close], None, weights, knobs).guesses
+    return found
 
 
 def judge_sums(sums: Floats, y: Labels | None, knobs: Knobs) -> Judgement:

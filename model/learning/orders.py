@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from perceptron_tui.model.learning.tuples import Order, Points, Sampler
 
@@ -32,28 +32,36 @@ def below(count: int, seed: int, place: int) -> int:
     return bits * count >> 32
 
 
-def shuffle(points: NDArray[np.int32], key: int, epoch: int, end: int) -> None:
+def shuffle(sampler: Sampler, epoch: int, end: int) -> None:
     """Fisher and Yates's shuffle, as far as place `end`."""
-    count = len(points)
-    seed = epoch_seed(key, epoch)
-    for place in range(count):
+    points, partners = sampler.points, sampler.partners
+    for place in range(len(points)):
         points[place] = place
+    draw_partners(partners, epoch_seed(sampler.key, epoch), end)
     for place in range(end):
-        other = place + below(count - place, seed, place)
+        other = partners[place]
         points[place], points[other] = points[other], points[place]
+
+
+def partner(count: int, seed: int, place: int) -> int:
+    """The place to swap with: this one or any later one."""
+    return place + below(count - place, seed, place)
+
+
+def draw_partners(partners: NDArray[np.int32], seed: int, end: int) -> None:
+    """Compiled, this is a loop over the places. Plain Python is slow, so numpy takes them all at once."""
+    import numpy as np
+
+    places: Any = np.arange(end, dtype=np.int64)
+    np.asarray(partners)[:end] = partner(len(partners), seed, places)
 
 
 def prepare_shuffle(sampler: Sampler, epoch: int, end: int) -> None:
     """Have the epoch's shuffle ready as far as place `end`."""
     if sampler.order.shuffled and sampler.epoch[0] != epoch:
-        shuffle(sampler.points, sampler.key, epoch, end)
+        shuffle(sampler, epoch, end)
         sampler.epoch[0] = epoch if end == len(sampler.points) else -1
 
 
-def shuffled_point(sampler: Sampler, points: Points, place: int) -> int:
-    prefetch(points, sampler.points[min(place + 12, len(sampler.points) - 1)])
-    return int(sampler.points[place])
-
-
-def prefetch(points: Points, i: int) -> None:
-    """Point `i` is wanted soon. Compiled, this starts fetching it from memory."""
+def prefetch(sampler: Sampler, points: Points, place: int) -> None:
+    """Compiled, this starts fetching from memory the point that the shuffle has a few places further on."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from perceptron_tui.model.learning import columns
 from perceptron_tui.model.learning.neuron import output
-from perceptron_tui.model.learning.orders import below, epoch_seed, shuffled_point
+from perceptron_tui.model.learning.orders import below, epoch_seed, prefetch
 from perceptron_tui.model.learning.sums import largest_tie, with_near
 from perceptron_tui.model.learning.tuples import Context, Knobs, RuleCode, Stretch, Unit, Update
 
@@ -40,7 +40,8 @@ def take_points(
         if in_order:
             i = place
         elif sampler.order.shuffled:
-            i = shuffled_point(sampler, points, place)
+            i = sampler.points[place]
+            prefetch(sampler, points, place)
         else:
             knobs = with_near(knobs, largest_tie(unit.w, len(points.y), knobs))
             i = random_mistake(code, context, unit, knobs, epoch, place)

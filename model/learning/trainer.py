@@ -78,7 +78,8 @@ class Trainer:
     def __init__(self, method: Method, points: Points, test: Points | None = None) -> None:
         count = len(points.y)
         needs_room = method.order.shuffled or method.order.mistakes_only
-        sampler = Sampler(method.order, method.key, np.empty(count if needs_room else 0, np.int32), np.array([-1]))
+        room = np.empty((2, count if needs_room else 0), np.int32)
+        sampler = Sampler(method.order, method.key, room[0], room[1], np.array([-1]))
         self._context = Context(
             compiled.packed(points),
             compiled.packed(test) if test else _NO_POINTS,

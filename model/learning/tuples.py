@@ -50,6 +50,8 @@ class Sampler(NamedTuple):
     """Of its random stream."""
     points: NDArray[np.int32]
     """The shuffled points, or room to list the mistakes."""
+    partners: NDArray[np.int32]
+    """Room for the place that each place is swapped with."""
     epoch: NDArray[np.int64]
     """One number: the epoch whose whole shuffle `points` holds, or -1."""
 

@@ -1,19 +1,22 @@
 """Weights with all that is needed to read and use them. A run and `Perceptron` both guess through this."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from perceptron_tui.model.arrays import Floats, Labels
+from perceptron_tui.model import samples
+from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.features import Pipeline
-from perceptron_tui.model.learning import compiled, linear
+from perceptron_tui.model.learning import linear
 from perceptron_tui.model.learning.families import Family
 from perceptron_tui.model.learning.linear import Hidden, Linear
 from perceptron_tui.model.learning.tuples import Knobs
+from perceptron_tui.model.limits import MAX_VALUE
 
-BAND_CELLS = 100_000
+BAND_CELLS = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,27 +64,28 @@ class Fitted:
     def sums(self, raw: Floats) -> Floats:
         """For each raw row, a sum for each output."""
         with np.errstate(over="ignore", invalid="ignore"):
-            return _joined([self.family.sums(x, self.weights) for x in self._bands(raw)])
+            if self.pipeline.changes_nothing:
+                return self.family.sums(raw, self.weights)
+            sums = np.empty((self.family.outputs, len(raw))).T
+            for band in self._bands(raw):
+                sums[band] = self.family.sums(self.pipeline.apply(raw[band]), self.weights)
+        return sums
 
-    def guesses(self, raw: Floats, raw_mass: float | None = None) -> Labels:
-        if self.family.is_flat:
-            compiled.judge_for(raw.size * self.family.outputs)  # by the whole job, not by a band
-        found = []
-        for x in self._bands(raw):
-            mass = raw_mass if x is raw and raw_mass else linear.mass(x)
-            found.append(self.family.judge(x, None, self.weights, self.knobs._replace(mass=mass)).guesses)
-        return _joined(found)
+    def guesses(self, raw: Floats, classes: NDArray[Any]) -> NDArray[Any]:
+        """For each raw row, one of the `classes`."""
+        found = np.empty(len(raw), classes.dtype)
+        with np.errstate(over="ignore", invalid="ignore"):
+            for band in self._bands(raw):
+                x = self.pipeline.apply(raw[band])
+                mass = linear.mass(x)
+                if not mass <= MAX_VALUE:  # it shows any NaN, which spares a pass over the rows
+                    samples.check_values(raw[band], first_row=band.start)
+                labels = self.family.guesses(x, self.weights, self.knobs._replace(mass=mass))
+                classes.take(labels, out=found[band], mode="clip")
+        return found
 
-    def _bands(self, raw: Floats) -> Iterator[Floats]:
-        """The rows in training units. If that changes them, a few at a time, which stay in the processor's cache."""
-        pipeline = self.pipeline
-        rows = max(BAND_CELLS // self.family.inputs, 16)
-        if not (pipeline.sets or pipeline.kernel or pipeline.spread is not None):
-            rows = len(raw)
-        if len(raw) <= rows:
-            return iter([pipeline.apply(raw)])
-        return (pipeline.apply(raw[start : start + rows]) for start in range(0, len(raw), rows))
-
-
-def _joined(parts: list[np.ndarray]) -> np.ndarray:
-    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+    def _bands(self, raw: Floats) -> list[slice]:
+        """A few of the rows at a time, so that what is made from them stays in the processor's cache."""
+        made = self.family.outputs + (0 if self.pipeline.changes_nothing else self.family.inputs)
+        rows = max(BAND_CELLS // made, 16)
+        return [slice(start, start + rows) for start in range(0, len(raw), rows)]

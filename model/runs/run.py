@@ -133,7 +133,8 @@ class Run:
         return self.fitted.sums(self.problem.filled(raw))
 
     def predict(self, raw: Floats) -> Labels:
-        return self.fitted.guesses(self.problem.filled(raw))
+        labels = np.arange(len(self.data.classes), dtype=np.int8)
+        return self.fitted.guesses(self.problem.filled(raw), labels)
 
     # Training
 

@@ -216,7 +216,7 @@ def test_rows_in_any_layout_train_and_are_judged_alike(layout):
 def test_every_shuffle_is_as_likely():
     seen = {}
     for epoch in range(12_000):
-        orders.shuffle(order := [0] * 4, 12345, epoch, 4)
+        order = shuffled(4, 12345, epoch)
         seen[tuple(order)] = seen.get(tuple(order), 0) + 1
     assert len(seen) == 24
     assert sum((count - 500) ** 2 / 500 for count in seen.values()) < 50  # chi-squared, 23 degrees: p = 0.001
