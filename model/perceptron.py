@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from perceptron_tui.model import mixes, samples
 from perceptron_tui.model.analysis.trace import Row, Tracer
-from perceptron_tui.model.arrays import Floats, Labels
+from perceptron_tui.model.arrays import Floats, Indices, Labels
 from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.examples import numbered_inputs
 from perceptron_tui.model.data.features import Pipeline
@@ -172,19 +172,40 @@ class Perceptron:
         self._adopt(state, settings, method, pipeline, updates)
 
     def _adopt(self, state: State, settings: Settings, method: Method, pipeline: Pipeline, updates: list[int]) -> None:
-        fitted = Fitted(pipeline, method.family, method.knobs, state.answer(method.rule.answer))
-        self._state, self._settings, self._fitted = state, settings, fitted
+        self._state, self._settings = state, settings
+        self._fitted = Fitted(pipeline, method.family, method.knobs, state.answer(method.rule.answer))
         self.updates_, self.converged_ = updates, state.converged
-        for name in "coef_", "layers_", "alphas_", "dual_coef_":  # of an earlier fit
-            vars(self).pop(name, None)
-        self.intercept_ = fitted.own_layers[-1][:, -1]
-        if (weights := fitted.input_weights) is not None:
-            self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
-        if isinstance(method.family, Dual):
-            self.alphas_ = method.family.alphas(state.weights).astype(int)
-            self.dual_coef_ = fitted.layers[0][:, :-1]
-        if settings.hidden:
-            self.layers_ = [{"weights": layer[:, :-1], "bias": layer[:, -1]} for layer in fitted.own_layers]
+
+    # What it has learned. Each exists only for a fitted model of its kind.
+
+    @property
+    def coef_(self) -> Floats:
+        if (weights := self._fitted.input_weights) is None:
+            raise AttributeError("coef_ needs a weight for each input; see layers_ or dual_coef_")
+        return weights[:, :-1]
+
+    @property
+    def intercept_(self) -> Floats:
+        weights = self._fitted.input_weights
+        return (self._fitted.own_layers[-1] if weights is None else weights)[:, -1]
+
+    @property
+    def layers_(self) -> list[dict[str, Floats]]:
+        if not self._settings.hidden:
+            raise AttributeError("layers_ needs hidden layers")
+        return [{"weights": layer[:, :-1], "bias": layer[:, -1]} for layer in self._fitted.own_layers]
+
+    @property
+    def alphas_(self) -> Indices:
+        if not isinstance(family := self._fitted.family, Dual):
+            raise AttributeError("alphas_ needs a kernel")
+        return family.alphas(self._state.weights).astype(int)
+
+    @property
+    def dual_coef_(self) -> Floats:
+        if not self._settings.kernel:
+            raise AttributeError("dual_coef_ needs a kernel")
+        return self._fitted.layers[0][:, :-1]
 
     # Guessing
 

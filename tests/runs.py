@@ -3,6 +3,8 @@
 import numpy as np
 
 from perceptron_tui.model import Dataset, Run, Settings, Setup, Source
+from perceptron_tui.model.learning import orders
+from perceptron_tui.model.learning.tuples import Order, Sampler
 
 
 def built_in(name="line", **settings):
@@ -25,3 +27,9 @@ def noisy(rows, inputs, classes=2, seed=0):
 def essence(run):
     """Equal for two runs only if they agree to the last bit."""
     return run.epoch, run.state.place, run.state.flat.tolist(), run.counts.table.tolist()
+
+
+def shuffled(count, key, epoch):
+    sampler = Sampler(Order(shuffled=True), key, np.empty(count, np.int32), np.empty(count, np.int32), np.array([-1]))
+    orders.shuffle(sampler, epoch, count)
+    return sampler.points.tolist()

@@ -102,9 +102,11 @@ class Pipeline:
     @classmethod
     def fit(cls, raw: Floats, settings: Settings) -> tuple["Pipeline", Floats]:
         """The pipeline for `raw`, and those rows in training units."""
-        parts = (word.partition(":") for word in settings.features)
-        sets = tuple(FEATURES[name](raw, settings.seed, int(count or 0)) for name, _, count in parts)
-        rows = cls(sets).apply(raw)
+        sets: tuple[FeatureSet, ...] = ()
+        for word in settings.features:
+            name, _, count = word.partition(":")
+            sets += (FEATURES[name](raw, settings.seed, int(count or 0)),)
+        rows = cls(sets).apply(raw) if sets else np.ascontiguousarray(raw)
         centre = spread = None
         if settings.scale != "none":
             rows, centre, spread = standardised(rows, settings.bias)

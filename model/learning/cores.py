@@ -73,8 +73,10 @@ def _train(
     trainer = Trainer(method, points)
     updates: list[int] = []
     # A loss costs a pass of its own, and whether it ends up converged depends only on the last two.
-    last = min(epochs, 2) if method.rule.loss else 0
-    for how_many, keep in (epochs - last, Keep.NO_LOSS), (last, Keep.UPDATES):
+    stages = [(epochs, Keep.UPDATES)]
+    if method.rule.loss and epochs > 2:
+        stages = [(epochs - 2, Keep.NO_LOSS), (2, Keep.UPDATES)]
+    for how_many, keep in stages:
         for done in trainer.slices(state, Limits(how_many, until_converged=False), keep, LONGER_SLICES):
             if not done.finite:
                 raise Overflow(done.state.epoch)

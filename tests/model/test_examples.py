@@ -11,9 +11,8 @@ from perceptron_tui.model import InputError, Settings, example, streams
 from perceptron_tui.model.analysis.best_line import best_line
 from perceptron_tui.model.analysis.separability import Search
 from perceptron_tui.model.data.curve import Curve
-from perceptron_tui.model.learning import orders
 from perceptron_tui.model.settings import OPTIONS, next_rate
-from runs import built_in
+from runs import built_in, shuffled
 
 
 def test_the_stream_is_splitmix64(monkeypatch):

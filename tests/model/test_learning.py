@@ -13,12 +13,12 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.metrics import log_loss
 
 from perceptron_tui.model import Perceptron
-from perceptron_tui.model.learning import compiled, linear, orders, rules
+from perceptron_tui.model.learning import compiled, linear, rules
 from perceptron_tui.model.learning.rules import RULES
 from perceptron_tui.model.learning.trainer import Limits, Trainer
 from perceptron_tui.model.learning.tuples import Points
 from perceptron_tui.model.settings import TEXTBOOK
-from runs import built_in, essence, noisy, on_points
+from runs import built_in, essence, noisy, on_points, shuffled
 
 WORKED = json.loads(Path(__file__).with_name("worked.json").read_text())
 ORDERS = ("given", "shuffle", "random-mistake")
