@@ -39,6 +39,7 @@ KERNEL = (
 )
 CALLED = (
     sums.largest_tie,
+    sums.paper_sum,
     judging.first_highest,
     judging.judge,
     judging.count_wrong,

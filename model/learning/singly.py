@@ -20,9 +20,12 @@ if TYPE_CHECKING:
 def take_singly(code: RuleCode, context: Context, unit: Unit, stretch: Stretch, last_step: Floats) -> tuple[int, int]:
     """Gives the place reached, and the updates made."""
     in_order = not (context.sampler.order.shuffled or context.sampler.order.mistakes_only)
-    if in_order and len(unit.w) == 3:  # the same call, with constants that make a leaner copy of the loop
+    # It is one call three times. From the constants in each, the compiler makes a leaner copy of the loop.
+    if in_order and len(unit.w) == 3:
         return take_points(code, context, unit, stretch, last_step, True, as_pair)
-    return take_points(code, context, unit, stretch, last_step, in_order, as_row)
+    if in_order:
+        return take_points(code, context, unit, stretch, last_step, True, as_row)
+    return take_points(code, context, unit, stretch, last_step, False, as_row)
 
 
 def take_points(
