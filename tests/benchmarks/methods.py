@@ -2,9 +2,12 @@
 
 import time
 import tracemalloc
+from functools import partial
 
 import numpy as np
 from sklearn.linear_model import SGDClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from benchmarks.fit import PLAIN, noisy
 from benchmarks.timing import goal, race
@@ -23,7 +26,7 @@ PEER = {"loss": "perceptron", "penalty": None, "learning_rate": "constant", "eta
 
 
 def ratio(ours, theirs, rows):
-    times = race({"ours": ours, "theirs": theirs}, 5 if rows > 1000 else 51)
+    times = race({"ours": ours, "theirs": theirs}, 9 if rows > 1000 else 51)
     return times["theirs"] / times["ours"]
 
 
@@ -35,8 +38,15 @@ def compare(rows, inputs):
         found[f"fit {name}"] = ratio(lambda a=a, x=x, y=y: a.fit(x, y), lambda b=b, x=x, y=y: b.fit(x, y), rows)
         if name in ("classic", "10 classes"):
             for method, data in ("predict", [x]), ("score", [x, y]), ("decision_function", [x]):
-                jobs = (lambda call=getattr(model, method), d=data: call(*d) for model in (a, b))  # noqa: B008
+                jobs = (partial(getattr(model, method), *data) for model in (a, b))
                 found[f"{method} {name}"] = ratio(*jobs, rows)
+    for classes in 2, 10:
+        x, y = noisy(rows, inputs, classes)
+        ours = Perceptron(10, seed=1)
+        theirs = make_pipeline(StandardScaler(), SGDClassifier(max_iter=10, **PEER | {"shuffle": True}))
+        for method, data in ("fit", [x, y]), ("predict", [x]), ("decision_function", [x]):
+            jobs = (partial(getattr(model, method), *data) for model in (ours, theirs))
+            found[f"default {method} {classes}"] = ratio(*jobs, rows)
     return found
 
 

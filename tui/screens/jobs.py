@@ -68,7 +68,11 @@ class Jobs:
                 await task()
             self.redraw_soon()
 
-        self._app.run_worker(guarded(), group=group, exclusive=True)
+        self._in_worker(guarded, group)
+
+    def _in_worker(self, task: Callable[[], Any], group: str) -> None:
+        """It takes the function, since a coroutine that was made just before quitting would never be awaited."""
+        self._app.run_worker(task, group=group, exclusive=True)
 
     def redraw_soon(self) -> None:
         self._app.draw_soon(self._redraw)
@@ -154,7 +158,7 @@ class Jobs:
         """A while after a change, on a thread. With nothing to write, no timer runs."""
         if self._session.autosave.is_behind and not self._autosaving:
             self._autosaving = True
-            self._app.run_worker(self._autosave(), group="autosave")
+            self._in_worker(self._autosave, "autosave")
 
     async def _autosave(self) -> None:
         autosave, wait = self._session.autosave, AUTOSAVE_AFTER

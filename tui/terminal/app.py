@@ -16,6 +16,7 @@ from rich.console import RenderableType
 from textual import constants, events
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.app import App
+from textual.css.query import NoMatches
 from textual.driver import Driver
 from textual.screen import Screen
 from textual.strip import Strip
@@ -109,6 +110,11 @@ class TerminalApp(App[None], inherit_bindings=False):
 
     def delay_update(self, delay: float = 0.05) -> None:
         """No frame is sent half made, so there is no flicker to hide."""
+
+    def _handle_exception(self, error: Exception) -> None:
+        """From `exit` on, Textual mounts nothing; but a widget that was half made still looks for its parts."""
+        if not (self._exit and isinstance(error, NoMatches)):
+            super()._handle_exception(error)
 
     # Input
 

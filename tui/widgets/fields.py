@@ -1,15 +1,13 @@
 """What dialogs are typed into: a line that edits as a shell's does, and a choice from a list."""
 
-import contextlib
 import re
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from rich.text import Text
 from textual import events
 from textual.actions import SkipAction
 from textual.binding import Binding, BindingType
-from textual.css.query import NoMatches
 from textual.widgets import Input, Select
 
 from perceptron_tui.tui.files import paths
@@ -95,11 +93,6 @@ class ChoiceField(Select[str], inherit_bindings=False):
         super().__init__(options, allow_blank=False, value=text)
         self.choices = choices
         self._typed = ""
-
-    def _init_selected_option(self, hint: Any = Select.NULL) -> None:
-        """If its dialog goes while it is being mounted, its parts are never made, and Textual still looks for them."""
-        with contextlib.suppress(NoMatches):
-            super()._init_selected_option(hint)
 
     @property
     def text(self) -> str:

@@ -98,7 +98,8 @@ def _besides(scene: Scene, case: Case) -> list[str]:
     if batch > 1:
         place = (run.state.place - 1) % count
         size = min(batch, count - place // batch * batch)
-        words.append(f"{place % batch + 1} of a batch of {size}")
+        number = place % batch + 1
+        words.append(f"{number} of a batch of {size}" if number < size else f"and its batch of {size} is applied")
     if run.settings.has_penalty and scene.before:
         words.append("and they shrink")
     return words
