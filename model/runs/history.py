@@ -43,7 +43,7 @@ class Log:
             store = _Store(store.rows[:start], start)
             shared = start
         if end > len(store.rows):
-            grown = np.empty((max(64, end + end // 2), *rows.shape[1:]))
+            grown = np.empty((end + end // 2, *rows.shape[1:]))
             grown[:shared] = store.rows[:shared]
             store.rows = grown
         if end > shared:

@@ -197,3 +197,9 @@ def test_the_path_goes_through_every_early_update():
     found = path.weight_path(run, 0).tolist()
     assert found[:6] == [[0, 0, 0], [0, 0, -1], [1, 1, 0], [1, 1, -1], [1, 0, -2], [2, 1, -1]]
     assert found[-1] == [2, 1, -1]
+
+
+def test_a_wide_networks_history_reserves_little_more_than_it_holds():
+    checkpoints = built_in("moons", hidden=(100, 100), points=400).train(8).history.checkpoints.rows
+    assert len(checkpoints) > 1
+    assert checkpoints.base.nbytes <= 1.5 * checkpoints.nbytes

@@ -4,6 +4,7 @@ import contextlib
 import csv
 import io
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -22,6 +23,7 @@ from perceptron_tui.model.data.typed_points import typed_points
 from perceptron_tui.model.learning.rules import RULES
 from perceptron_tui.model.settings import TEXTBOOK
 from perceptron_tui.tui.reports.trace import as_text
+from pty_driver import PROGRAM
 from runs import built_in, on_points
 
 CASES = json.loads((Path(__file__).parent / "cases/rules.json").read_text())
@@ -146,6 +148,15 @@ def test_the_formats_keep_users_text_as_text(command):
     if shutil.which("pdflatex"):
         Path("a.tex").write_text(latex)
         subprocess.run(["pdflatex", "-halt-on-error", "a.tex"], check=True, stdin=subprocess.DEVNULL)
+
+
+@pytest.mark.parametrize("words", [["points"], ["trace", "--format", "csv"], ["trace", "--format", "markdown"]])
+def test_output_for_other_programs_is_utf_8_in_any_locale(words):
+    Path("a.csv").write_text("a,b,class\n1,2,Meë\n2,1,漢字\n", encoding="utf-8")
+    command = [PROGRAM, *words, "a.csv", "--textbook"]
+    out = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"}).decode()
+    assert "Meë" in out
+    assert "漢字" in out
 
 
 def test_it_streams():

@@ -1,5 +1,6 @@
 """`trace`, `check`, `exercise` and `points`."""
 
+import io
 import json
 import os
 import shlex
@@ -37,6 +38,13 @@ def _print(lines: Iterable[str]) -> None:
         sys.stdout.write(f"{line}\n")
 
 
+def _print_file(lines: Iterable[str]) -> None:
+    """For another program to read, so in UTF-8 whatever the terminal can show."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    _print(lines)
+
+
 def trace(request: Request, limits: Limits, form: str, every_point: bool) -> None:
     run = open_run(request)
     tracer = Tracer(run, every_point)
@@ -48,7 +56,7 @@ def trace(request: Request, limits: Limits, form: str, every_point: bool) -> Non
     if form != "text":
         if run.data.note or _depends_on_seed(run):
             note("; ".join(heading))
-        _print(tables.as_json(run, tracer, rows) if form == "json" else tables.FORMATS[form](run, rows))
+        _print_file(tables.as_json(run, tracer, rows) if form == "json" else tables.FORMATS[form](run, rows))
         return
     _print([*map(printable, heading), ""])
     _print(tables.as_text(run, rows))
@@ -59,7 +67,7 @@ def trace(request: Request, limits: Limits, form: str, every_point: bool) -> Non
 
 
 def points(request: Request) -> None:
-    _print(exports.points_csv(open_run(request)))
+    _print_file(exports.points_csv(open_run(request)))
 
 
 def _depends_on_seed(run: Run) -> bool:

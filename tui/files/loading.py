@@ -25,8 +25,8 @@ from perceptron_tui.tui.files.request import Request
 if TYPE_CHECKING:
     from perceptron_tui.model.data.table import Table
 
-LARGE_BYTES = 3_000_000
-"""A file this large will need the compiled driver, which can load while its columns are converted."""
+LARGE_CELLS = 300_000
+"""Training on a table this large will need the compiled driver, which can load while its columns are converted."""
 MOST_PIPED_BYTES = 1 << 26
 """Up to this, what came through a pipe is held, so that it can be read another way."""
 
@@ -83,8 +83,6 @@ def _parsed(content: bytes, path: str, choices: Choices, progress: Progress) -> 
             table = parse_table(content, name_of(path), audible_progress, choices)
     except InputError as error:
         raise UnreadableTable(str(error)) from None
-    if len(content) > LARGE_BYTES:
-        compiled.load_in_background()
     digest = hashlib.sha256(content).hexdigest()
     if path != "-" and os.path.isfile(path):
         return File(os.path.realpath(path), table, digest, choices)
@@ -160,6 +158,8 @@ def _setup(source: Source, settings: Settings, files: tuple[File | None, ...], p
         from perceptron_tui.model.data.table import make_dataset, with_labels
 
         table = file.table
+        if len(table) * len(table.names) > LARGE_CELLS:
+            compiled.load_in_background()
         if labels:
             table = with_labels(table, labels.table)
             source = replace(source, choices=replace(source.choices, labels=labels.path), labels_digest=labels.digest)
