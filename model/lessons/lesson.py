@@ -1,5 +1,6 @@
 """A lesson: its data and settings, and the parts that the learner does in turn."""
 
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -43,7 +44,9 @@ class Question:
 
 
 def _plain(words: str) -> str:
-    return " ".join(words.casefold().split()).removesuffix(".")
+    """Less what an editor or a keyboard may change: how accents are stored, curly apostrophes, case and spaces."""
+    words = unicodedata.normalize("NFKC", words).replace("’", "'").casefold()
+    return " ".join(words.split()).removesuffix(".")
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from perceptron_tui.model import InputError
 from perceptron_tui.model.lessons.from_toml import PART_KEYS, read_lesson
+from perceptron_tui.model.lessons.lesson import Question
 from perceptron_tui.model.settings import OPTIONS
 
 HEAD = 'title = "T"\ndata = "and"\n'
@@ -82,3 +83,10 @@ def test_any_value_anywhere(place, key, value, in_part):
 def test_any_damage(text, start, length, put):
     with contextlib.suppress(InputError):
         assert read_lesson(text[:start] + put + text[start + length :], "a").parts
+
+
+@pytest.mark.parametrize(("answer", "typed"), [("se\u0301parable", "Séparable"), ("it can’t", "it can't")])
+def test_an_answer_counts_however_its_letters_are_stored(answer, typed):
+    assert Question("?", answer).is_right(typed)
+    assert Question("?", answer, (answer, "no")).is_right(typed)
+    assert not Question("?", answer).is_right("no")

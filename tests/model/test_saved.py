@@ -12,6 +12,8 @@ from perceptron_tui.model.runs import saved
 from runs import built_in, essence, noisy, on_points
 
 VERSION_1 = Path(__file__).with_name("version-1.run.json").read_bytes()
+VERSION_2 = Path(__file__).with_name("version-2.run.json").read_bytes()
+VERSION_3 = Path(__file__).with_name("version-3.runs.jsonl").read_bytes().splitlines()
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers(-3, 200) | st.integers() | st.floats() | st.text(max_size=5),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
@@ -35,9 +37,7 @@ def test_a_rewound_run_keeps_its_later_epochs_and_an_empty_one_opens():
     assert len(saved.loads(saved.dumps(built_in("empty")), "run").problem.y) == 0
 
 
-@pytest.mark.parametrize(
-    "line", Path(__file__).with_name("version-3.runs.jsonl").read_bytes().splitlines(), ids=range(3)
-)
+@pytest.mark.parametrize("line", VERSION_3, ids=range(3))
 def test_version_3_still_opens_whole(line):
     """Three blobs by argmax, a kernel and a network, each saved one point into epoch 3."""
     run = saved.loads(line, "fixture")
@@ -49,7 +49,7 @@ def test_version_3_still_opens_whole(line):
 
 def test_version_2_still_opens_whole():
     """AND by the textbook, after three epochs. Its file also had a row with no label, and one with a gap."""
-    run = saved.loads(Path(__file__).with_name("version-2.run.json").read_bytes(), "fixture")
+    run = saved.loads(VERSION_2, "fixture")
     assert (run.epoch, run.data.filled, run.data.gaps) == (3, 1, {"a": 1, "label": 1})
     assert [run.problem.number(point) for point in range(5)] == [1, 3, 4, 5, 6]
     assert run.problem.raw.tolist() == [[0, 0], [0, 1], [1, 0], [1, 1], [0.5, 0]]
@@ -90,7 +90,7 @@ def test_damaged_bytes_give_a_clear_error_or_the_same_run(place, junk):
 
 @given(st.data())
 def test_a_file_with_any_part_replaced_and_a_right_checksum_is_refused_or_usable(data):
-    node = document = json.loads(VERSION_1)
+    node = document = json.loads(data.draw(st.sampled_from([VERSION_1, VERSION_2, *VERSION_3])))
     while True:
         key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
         if not (isinstance(node[key], dict | list) and node[key] and data.draw(st.integers(0, 4))):
