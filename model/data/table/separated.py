@@ -30,7 +30,7 @@ def parse_separated(text: bytes, name: str, choices: Choices, progress: Progress
         text = _QUOTED_ROW.sub(lambda row: row[1].replace(b'""', b'"'), text)
     separator = choices.separator_character
     if not separator:
-        separator = declared[1].decode().replace('"', ",") if declared else find_separator(text)
+        separator = declared[1].decode().replace('"', ",") if declared else find_separator(text, choices.edition)
     if separator == " ":
         text = squeeze(text)
     dialect = Dialect(separator, comments=choices.comments != "keep")

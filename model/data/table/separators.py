@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from perceptron_tui.model.data.choices import EDITION
 from perceptron_tui.model.data.table.cells import is_number
 from perceptron_tui.model.data.table.delimited import LONGEST_LINE, Dialect, Row, read_rows, squeeze
 from perceptron_tui.model.errors import InputError
@@ -12,6 +13,7 @@ from perceptron_tui.model.errors import InputError
 SEPARATORS = "\t;,| "
 """Of two that split a file equally well the earlier wins, as it is less likely to stand inside a cell."""
 NO_SEPARATOR = "\x1f"
+_DECIMAL_COMMA_THEN_PIPE = re.compile(rb"[0-9],[0-9][0-9eE+-]{0,30}\|")
 
 
 def first_rows(text: bytes, dialect: Dialect, start: int = 0) -> list[Row]:
@@ -32,10 +34,12 @@ def usual_width(rows: Sequence[Row]) -> int:
     return counts.most_common(1)[0][0] if counts else len(rows[-1].cells)
 
 
-def find_separator(text: bytes) -> str:
+def find_separator(text: bytes, edition: int = EDITION) -> str:
     head = text[: text.find(b"\n", 1 << 19) + 1 or len(text)][: LONGEST_LINE + 1]
     scores = {separator: _score(head, separator) for separator in SEPARATORS if separator.encode() in head}
     best = max(scores, key=scores.__getitem__, default=NO_SEPARATOR)
+    if best == "," and scores.get("|") == scores[","] and edition > 1 and _DECIMAL_COMMA_THEN_PIPE.search(head):
+        best = "|"
     return best if scores.get(best, 0) > 0 else NO_SEPARATOR
 
 

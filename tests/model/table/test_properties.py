@@ -7,12 +7,15 @@ import json
 import os
 
 import numpy as np
-from hypothesis import given, settings
+import pytest
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from perceptron_tui.model.data.choices import Choices
+from perceptron_tui.model.data.problem import Problem, Setup, Source
 from perceptron_tui.model.data.table import make_dataset, match_dataset, match_inputs, parse_table
 from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.settings import Settings
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=int(os.getenv("FUZZ_EXAMPLES", "150")))
 numbers = st.integers(-9999, 9999).map(lambda n: n / 100) | st.integers(-5, 5) | st.floats(-1e30, 1e30)
@@ -82,6 +85,8 @@ def test_any_dialect_gives_back_what_was_written(
     points, separator, quoting, end, encoding, classes, mark, header, title
 ):
     x, y = points
+    if separator != "," and mark == "," and not header:  # with one comma in every line, that may be the separator
+        assume("," not in classes[1] and (separator != " " or len(x[0]) > 1))
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, quoting=quoting, lineterminator=end)
     if header:
@@ -93,6 +98,15 @@ def test_any_dialect_gives_back_what_was_written(
     told = Choices(encoding="" if encoding.startswith("utf") else encoding)  # one letter cannot show a code page
     data = make_dataset(parse_table((title + text.getvalue()).encode(encoding), "f", choices=told), told)
     assert (data.x.tolist(), data.y.tolist(), data.classes) == (x, y, classes)
+
+
+@pytest.mark.parametrize(
+    ("text", "x", "classes"),
+    [("0,5|no\n1,25|yes\n", [[0.5], [1.25]], ("no", "yes")), ("5,a|b\n6,a|c\n", [[5], [6]], ("a|b", "a|c"))],
+)
+def test_one_comma_and_one_pipe_in_each_line(text, x, classes):
+    data = make_dataset(parse_table(text.encode(), "f"), Choices())
+    assert (data.x.tolist(), data.classes) == (x, classes)
 
 
 @st.composite
@@ -110,6 +124,7 @@ option = st.sampled_from(["", "", "", "", "", "", "", "1", "2", "a", "1,2"])
 
 @seeded
 @given(files() | files() | st.binary(), files(), st.just(Choices()) | st.builds(Choices, *[option] * 5))
+@example(b"0,a,0,0\n0,a,0,nan\n0,0,0,0", b"", Choices())
 def test_any_file_gives_a_sound_data_set_or_one_clear_line(content, other, choices):
     try:
         table = parse_table(content, "f")
@@ -118,12 +133,15 @@ def test_any_file_gives_a_sound_data_set_or_one_clear_line(content, other, choic
     except InputError as error:
         assert str(error).startswith("f: ") and str(error).isprintable()
         return
-    assert data.x.shape == (len(data.y), len(data.inputs)) and np.isfinite(data.x).all()
+    assert data.x.shape == (len(data.y), len(data.inputs))
+    assert np.isnan(data.x).sum() <= data.filled
+    assert np.isfinite(Problem.of(Setup(Source("f"), data), Settings()).x).all()
     assert sorted(set(data.y.tolist())) == list(range(len(data.classes))) and len(set(data.classes)) >= 2
     assert all(text and text.isprintable() for text in (data.note, *data.inputs, *data.classes))
     assert json.loads(json.dumps(data.schema)) == data.schema
     again = match_dataset(table, data)
-    assert (again.x.tolist(), again.y.tolist()) == (data.x.tolist(), data.y.tolist())
+    assert np.array_equal(again.x, data.x, equal_nan=True)
+    assert again.y.tolist() == data.y.tolist()
     for match in (match_dataset, match_inputs):
         with contextlib.suppress(InputError):
             match(parse_table(other, "g"), data)
