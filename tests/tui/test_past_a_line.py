@@ -174,3 +174,11 @@ def test_errors_has_both_losses_and_trials_vary_the_layers(command):
     )
     found = command.json("trials xor --vary hidden=none/4/4,4 --runs 2 --seed 1")["results"]
     assert [(each["value"], each["converged_runs"]) for each in found] == [("none", 0), ("4", 2), ("4,4", 2)]
+
+
+def test_a_right_point_that_ends_a_batch_says_why_the_weights_moved():
+    app = App("--seed 7 --batch 4")
+    before = app.run.state.flat.tolist()
+    assert "right, so error 0, but its batch of 4 had mistakes" in app.press("m").pane("Step")
+    assert app.run.state.flat.tolist() != before
+    assert "1 of a batch of 4" in app.press("s").pane("Step")

@@ -223,3 +223,12 @@ def test_generated_points_are_exported_whole(command):
 def test_haykins_experiment(command):
     found = command.json("trials moons --gap -4 --points 1000 --rule pocket --epochs 50 --runs 5 --seed 1")
     assert 0.07 < found["test_error"]["mean"] < 0.11
+
+
+def test_a_narrow_table_of_many_classes_shows_whole_columns_and_offers_the_rest():
+    app = App("iris --seed 1").press("ta")
+    text = app.pane("Updates")
+    assert re.search(r"class +sum guess target", text)
+    assert re.search(r"16 +virginica +0\.889 +yes +no\b", text)
+    assert "z more columns" in text
+    assert "w1" in app.press("z").text

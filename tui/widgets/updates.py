@@ -8,6 +8,7 @@ from textual.message import Message
 
 from perceptron_tui.model.analysis.trace import Row
 from perceptron_tui.model.analysis.update_log import Tally, UpdateLog, tally
+from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import rounded
 from perceptron_tui.tui import keys
 from perceptron_tui.tui.colours import Ink
@@ -20,6 +21,7 @@ from perceptron_tui.tui.widgets.table import Rows, Table
 
 ROWS_MEASURED = 30
 MOST_COLUMNS = 40
+WIDEST_CELL = 14
 
 
 class UpdatesPane(Table, Pane, can_focus=True, inherit_bindings=False):
@@ -50,11 +52,15 @@ class UpdatesPane(Table, Pane, can_focus=True, inherit_bindings=False):
             self._say("Too large to list here; E exports them." if log is None else "None yet; m goes on to the next.")
             return
         made = log.count_until(run.state.position)
-        self.set_rows(_rows(scene, log, made - 1))
+        rows, has_more = _rows(run, log, made - 1, self.size.width - 1)
+        self.set_rows(rows)
         self.centre_on(made - 1)
         self._tally = tally(run, self._tally)
         mistakes = [Phrase(mistake_words(run, self._tally.counts))] if self._tally else []
-        self.label([Phrase(f"{made:,} of {len(log):,}"), hint("E exports", "E", Ink.FAINT)], mistakes)
+        heading = [Phrase(f"{made:,} of {len(log):,}"), hint("E exports", "E", Ink.FAINT)]
+        if has_more and scene.view.pane == self.id and not self.screen.has_class("-one-pane"):
+            heading.insert(1, hint("z more columns", "z", Ink.FAINT))
+        self.label(heading, mistakes)
 
     def _say(self, text: str) -> None:
         self.set_rows(Rows(1, lambda index: [Phrase(f" {text}", Ink.FAINT)]))
@@ -82,19 +88,30 @@ def _narrow(value: float) -> str:
     return text if len(text) <= 6 else rounded(value)
 
 
-def _rows(scene: Scene, log: UpdateLog, latest: int) -> Rows:
-    columns = Columns(scene.run, _narrow)
-    headings = columns.headings[:MOST_COLUMNS]
+def _cells(columns: Columns, run: Run, row: Row) -> list[str]:
+    """Where a column names the perceptron's class, its guess and target need only say yes or no."""
+    if run.state.units > 1:
+        own = run.data.classes[row.learner]
+        row = row._replace(guess="yes" if row.guess == own else "no", target="yes" if row.target == own else "no")
+    return columns.cells(row)
+
+
+def _rows(run: Run, log: UpdateLog, latest: int, room: int) -> tuple[Rows, bool]:
+    """With as many whole columns as fit; and whether any were left out."""
+    columns = Columns(run, _narrow)
     near = range(max(latest - ROWS_MEASURED, 0), min(latest + ROWS_MEASURED, len(log)))
-    widths = [max(map(len, column)) for column in zip(headings, *(columns.cells(log[i]) for i in near), strict=False)]
+    measured = [columns.headings[:MOST_COLUMNS], *(_cells(columns, run, log[number]) for number in near)]
+    widths = [min(max(map(len, column)), WIDEST_CELL) for column in zip(*measured, strict=False)]
+    while len(widths) > 1 and sum(widths) + len(widths) > room:
+        widths.pop()
 
     def text(cells: list[str]) -> str:
-        return " " + " ".join(fit(cell, 14).rjust(min(width, 14)) for cell, width in zip(cells, widths, strict=False))
+        return "".join(f" {fit(cell, WIDEST_CELL):>{width}}" for cell, width in zip(cells, widths, strict=False))
 
     def row(number: int) -> Line:
         ink = Ink.PLAIN if number < latest else Ink.FAINT
         if number == latest:
             ink = Ink.CHOSEN
-        return [Phrase(text(columns.cells(log[number])), ink)]
+        return [Phrase(text(_cells(columns, run, log[number])), ink)]
 
-    return Rows(len(log), row, [Phrase(text(headings), Ink.FAINT)])
+    return Rows(len(log), row, [Phrase(text(columns.headings), Ink.FAINT)]), len(widths) < len(columns.headings)

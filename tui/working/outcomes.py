@@ -98,8 +98,10 @@ def _besides(scene: Scene, case: Case) -> list[str]:
     if batch > 1:
         place = (run.state.place - 1) % count
         size = min(batch, count - place // batch * batch)
-        number = place % batch + 1
-        words.append(f"{number} of a batch of {size}" if number < size else f"and its batch of {size} is applied")
+        if scene.before and not case.error and not run.settings.has_penalty:
+            words.append(f"but its batch of {size} had mistakes")
+        else:
+            words.append(f"{place % batch + 1} of a batch of {size}")
     if run.settings.has_penalty and scene.before:
         words.append("and they shrink")
     return words
