@@ -34,9 +34,9 @@ def files():
     Path("wine.data").write_text(rows)
     Path("rows.gz").write_bytes(gzip.compress(rows.encode()))
     Path("or.toml").write_text(re.search("```toml(.*?)```", (ROOT / "docs/lessons.md").read_text(), re.S)[1])
-    Path("ann.txt").write_text("3 3 1\n2 2 0\n1 1 -1\n0 0 -2\n3 3 -1\n2 2 -2\n1 1 -3\n")
-    Path("ben.txt").write_text("-1 -1 -1\n2 2 0\n1 1 -1\n0 0 -2\n3 3 -1\n2 2 -2\n1 1 -3\n")
-    Path("cy.txt").write_text("3 3 1\n2 2 0\n1 2 -1\n0 1 -2\n")
+    Path("one.txt").write_text("3 3 1\n2 2 0\n1 1 -1\n0 0 -2\n3 3 -1\n2 2 -2\n1 1 -3\n")
+    Path("two.txt").write_text("-1 -1 -1\n2 2 0\n1 1 -1\n0 0 -2\n3 3 -1\n2 2 -2\n1 1 -3\n")
+    Path("three.txt").write_text("3 3 1\n2 2 0\n1 2 -1\n0 1 -2\n")
     autosave.keep(App().press("t").run)
 
 
