@@ -65,7 +65,9 @@ def test_the_output_that_is_shown(files, capfd):
 
 def test_the_tutorial():
     """Each numbered step's keys are pressed, and what it quotes must then be on the screen."""
-    text, app = (ROOT / "docs/tutorial.md").read_text(), App("--seed 7")
+    text = (ROOT / "docs/tutorial.md").read_text()
+    app = App(re.search(r"--seed \d+", text)[0])
+    assert "out of view" not in app.text
     assert re.search('"(.*wrong)"', text)[1] in app.top
     names = {"space": " ", "Enter": "<enter>", "Esc": "<escape>", "↓": "<down>"}
     steps = re.findall(r"^\d\. (.*(?:\n   .*)*)", text, re.M)

@@ -182,3 +182,9 @@ def test_a_right_point_that_ends_a_batch_says_why_the_weights_moved():
     assert "right, so error 0, but its batch of 4 had mistakes" in app.press("m").pane("Step")
     assert app.run.state.flat.tolist() != before
     assert "1 of a batch of 4" in app.press("s").pane("Step")
+
+
+def test_crowded_outputs_go_by_their_classes_and_not_their_places():
+    text = App("digits --hidden 16 --seed 1").pane("Network")
+    assert "6 of 10" in text
+    assert re.findall(r"(\d)[ ▀▄█]{5}│", text) == list("012345")

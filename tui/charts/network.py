@@ -20,7 +20,7 @@ from perceptron_tui.tui.charts.section import Section, grid
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports.wording import unit_name
 from perceptron_tui.tui.state.scene import Scene
-from perceptron_tui.tui.text import Line
+from perceptron_tui.tui.text import Line, fit
 
 INPUTS = -1
 """In place of a layer's number."""
@@ -96,11 +96,11 @@ def _around(chosen: int, count: int, most: int) -> range:
 
 
 def _title(scene: Scene, layer: int, units: range, count: int) -> str:
+    if layer == len(scene.run.settings.hidden):
+        return "out" if len(units) == count else f"{len(units)} of {count}"
     if len(units) < count:
         return f"{units.start + 1}-{units.stop}/{count}"
-    if layer == INPUTS:
-        return "inputs"
-    return "out" if layer == len(scene.run.settings.hidden) else f"layer {layer + 1}"
+    return "inputs" if layer == INPUTS else f"layer {layer + 1}"
 
 
 def _responses(scene: Scene, side: int) -> dict[int, Floats]:
@@ -124,15 +124,16 @@ def _responses(scene: Scene, side: int) -> dict[int, Floats]:
 
 
 def _draw_tile(raster: Raster, scene: Scene, tile: Tile, image: Image, rows: int) -> None:
-    """Its name stands beneath it if there is a row for that, and else only its number, to its left."""
+    """Its name stands beneath it if there is a row for that, and else its number or its class, to its left."""
     tiles.paint(raster.part(tile.x, tile.y, 2 * rows, rows), image, scene.screen, gap_below=not tile.has_room)
     ink = Ink.CHOSEN if tile.unit == scene.view.hidden_unit else Ink.FAINT
+    name = "".join(letter if cell_len(letter) == 1 else "?" for letter in image.title)
     if tile.has_room:
-        narrow = "".join(letter if cell_len(letter) == 1 else "?" for letter in image.title)
-        raster.put(tile.x, tile.y + rows, narrow[: 2 * rows + 1], ink)
+        raster.put(tile.x, tile.y + rows, name[: 2 * rows + 1], ink)
     else:
-        number = str(tile.unit[1] + 1)
-        raster.put(tile.x - len(number), tile.y, number, ink)
+        layer, index = tile.unit
+        label = fit(name, LEAST_GAP) if layer == len(scene.run.settings.hidden) else str(index + 1)
+        raster.put(tile.x - len(label), tile.y, label, ink)
 
 
 def _image(scene: Scene, unit: Place, values: Floats) -> Image:

@@ -64,7 +64,7 @@ def _inputs_to_products(scene: Scene, links: list[Link], spacing: int) -> list[L
     name_room = max(4, *(width(link.name) for link in links))
     input_room = max(7, *(len(link.input) for link in links))
     weight_room = max(7, *(len(link.weight) for link in links))
-    product_room = max(9, *(len(link.product) for link in links))
+    product_room = max(9, *(len(link.product) + 1 for link in links))
 
     heads = ("kernel" if scene.run.settings.kernel else "input").rjust(name_room + 1 + input_room)
     heads += "weight".rjust(weight_room + 5)
