@@ -33,3 +33,17 @@ def test_paging_a_list_that_has_no_room(keys, size):
     app = App().press(keys).resize(*size).press("<pageup><pagedown><pageup>")
     assert app.dialog
     assert "epoch 1" in app.resize(80, 24).press("<escape>t").top
+
+
+@pytest.mark.parametrize("keys", ["", "d"])
+@pytest.mark.parametrize("kind", [events.MouseMove, events.MouseDown, events.MouseUp, events.MouseScrollDown])
+def test_the_mouse_in_a_part_of_the_window_that_is_not_laid_out_yet(keys, kind):
+    app = App().press(keys)
+
+    async def grow_and_point():
+        size = Size(120, 40)
+        app.app.post_message(events.Resize(size, size))
+        app.app.post_message(kind(None, 100, 30, 0, 0, 1, False, False, False, screen_x=100, screen_y=30))
+
+    app.do(grow_and_point())
+    assert "epoch 1" in app.resize(80, 24).press("<escape>t").top

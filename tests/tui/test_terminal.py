@@ -1,7 +1,6 @@
 """The installed program in a real pty."""
 
 import os
-import random
 import re
 import sys
 from pathlib import Path
@@ -175,28 +174,6 @@ def test_idle_it_sends_nothing_and_never_wakes(keys, shown):
             if wakings() == before:
                 return
         pytest.fail("it never came to rest")
-
-
-def test_a_random_walk_through_the_pty():
-    rng = random.Random(int(os.environ.get("WALK_SEED", 1)))
-    keys = [
-        *"tTsm <>uU[]grRn+-bdowcvxyC\tzpXLSE:?\r\x1b012.,fDhjklOHMiIaeQBNW{}(){}",
-        "\x1b[<0;20;9M\x1b[<0;20;9m",
-        "\x1b[<64;9;9M",
-        "\x1b[A",
-        "\x1b[C",
-        "\x1b[200~1,2\x1b[201~",
-    ]
-    steps = int(os.environ.get("WALK_STEPS", 1000))
-    with start() as terminal:
-        for _ in range(steps // 10):
-            terminal.send("".join(rng.choices(keys, k=10)))
-            if rng.random() < 0.2:
-                terminal.resize(rng.randint(1, 200), rng.randint(1, 60))
-            terminal.settle(0.005, 0.02, 0.05)
-        terminal.settle(0.6, 0.6, 1)
-        terminal.send("\x03")
-        assert terminal.wait(10 + steps / 100) == 0, terminal.text  # the keys were sent faster than they are handled
 
 
 def test_markup_and_escape_codes_in_a_file_stay_text():

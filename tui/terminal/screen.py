@@ -1,5 +1,6 @@
 """A screen that is laid out and rendered when the app says so, once for each frame."""
 
+import contextlib
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -7,6 +8,7 @@ from rich.style import Style
 from textual import events
 from textual.binding import BindingsMap
 from textual.dom import DOMNode
+from textual.errors import NoWidget
 from textual.geometry import Region, Size
 from textual.screen import Screen
 from textual.strip import Strip
@@ -72,9 +74,10 @@ class FrameScreen(Screen[Result], inherit_bindings=False):
 
     def get_style_at(self, x: int, y: int) -> Style:
         """Nothing in the backdrop can be clicked."""
-        if self.size.contains(x, y) and self.get_widget_at(x, y)[0] is self:
-            return Style.null()
-        return super().get_style_at(x, y)
+        with contextlib.suppress(NoWidget):  # the window has grown, and is not laid out yet
+            if self.get_widget_at(x, y)[0] is not self:
+                return super().get_style_at(x, y)
+        return Style.null()
 
     @property
     def _binding_chain(self) -> list[tuple[DOMNode, BindingsMap]]:
