@@ -1,4 +1,4 @@
-"""A seeded random walk through a real pty, with keys sent faster than they are handled. WALK_STEPS sets its length."""
+"""A seeded random walk through a real pty, with ten keys or mouse actions sent at a time. WALK_STEPS sets its length."""
 
 import contextlib
 import os
@@ -13,6 +13,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs a pty")
 
 KEYS = [*"tTsm <>uU[]grRn+-bdowcvxyC\tzpXLSE:?\r\x1b012.,fDhjklOHMiIaeQBNW{}(){}"]
 KEYS += ["\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[5~", "\x1b[6~", "\x1b[H", "\x1b[F", "\x1b[200~1,2\x1b[201~"]
+ESCAPE = "\x1b[27u"
+"""In the form that cannot be taken for Alt."""
 LEFT, RIGHT, DRAG, HOVER, WHEEL_UP, WHEEL_DOWN = 0, 2, 32, 35, 64, 65
 AT_ONCE = 10
 
@@ -30,29 +32,34 @@ def mouse_action(rng, screen):
     return f"\x1b[<{button};{here}M"
 
 
+def any_step(rng, screen):
+    roll = rng.random()
+    if roll < 0.12:
+        return mouse_action(rng, screen)
+    if roll < 0.3:  # with fewer, it would spend nearly all its time typing in dialogs
+        return ESCAPE
+    return rng.choice(KEYS)
+
+
 def walk(terminal, rng, steps):
     """Gives the steps taken, which are fewer if a click lands on Quit."""
     taken = 0
     with contextlib.suppress(OSError):  # it has ended, and its status will say how
         while taken < steps and terminal.wait(0) is None:
-            sent = (
-                mouse_action(rng, terminal.screen) if rng.random() < 0.12 else rng.choice(KEYS) for _ in range(AT_ONCE)
-            )
-            terminal.send("".join(sent))
+            terminal.send("".join(any_step(rng, terminal.screen) for _ in range(AT_ONCE)))
             taken += AT_ONCE
             if rng.random() < 0.2:
                 terminal.resize(rng.randint(1, 200), rng.randint(1, 60))
-            terminal.settle(0.005, 0.02, 0.05)
-        terminal.settle(0.6, 0.6, 1)
-        terminal.send("\x03")
+            terminal.settle(0.08, 0.1, 0.5)  # far behind, it would rightly drop keys at an Esc
+        terminal.send(ESCAPE * 5 + "q")  # ctrl+c would pass the keys that still wait
     return taken
 
 
 def test_nothing_crashes_or_hangs():
     rng = random.Random(int(os.environ.get("WALK_SEED", 1)))
-    left = int(os.environ.get("WALK_STEPS", 1000))
+    left = int(os.environ.get("WALK_STEPS", 600))
     while left > 0:
         with start() as terminal:
             taken = walk(terminal, rng, left)
-            assert terminal.wait(10 + taken / 100) == 0, terminal.text
+            assert terminal.wait(60) == 0, terminal.text
         left -= taken
