@@ -1,4 +1,4 @@
-"""A seeded random walk through a real pty, with ten keys or mouse actions sent at a time. WALK_STEPS sets its length."""
+"""A seeded random walk through a real pty, ten keys or mouse actions at a time. WALK_STEPS sets its length."""
 
 import contextlib
 import os
