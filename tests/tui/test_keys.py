@@ -1,5 +1,6 @@
 """Training, going back, and changing the run, by keys."""
 
+import gc
 import re
 
 import pytest
@@ -216,3 +217,14 @@ def test_trials_vary_cancel_and_open_the_slowest(command):
     assert f"rate 0.1 · seed {expected['slowest_seed']}" in app.top
     assert app.run.state.updates == expected["updates"]["max"]
     assert "seed 7 " in app.press("u").top
+
+
+def test_old_footers_are_let_go():
+    def footer_keys():
+        gc.collect()
+        return sum(type(each).__name__ == "FooterKey" for each in gc.get_objects())
+
+    app = App().press("zz" * 2)
+    before = footer_keys()
+    app.press("zz" * 10)
+    assert footer_keys() <= before

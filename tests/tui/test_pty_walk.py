@@ -13,8 +13,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs a pty")
 
 KEYS = [*"tTsm <>uU[]grRn+-bdowcvxyC\tzpXLSE:?\r\x1b012.,fDhjklOHMiIaeQBNW{}(){}"]
 KEYS += ["\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[5~", "\x1b[6~", "\x1b[H", "\x1b[F", "\x1b[200~1,2\x1b[201~"]
-ESCAPE = "\x1b[27u"
-"""In the form that cannot be taken for Alt."""
+ESCAPE = "\x1b\x1b[I"
+"""With a report of focus behind it, so that the next key is not taken for Alt+key."""
 LEFT, RIGHT, DRAG, HOVER, WHEEL_UP, WHEEL_DOWN = 0, 2, 32, 35, 64, 65
 AT_ONCE = 10
 

@@ -165,7 +165,7 @@ class TerminalApp(App[None], inherit_bindings=False):
         """Bring the widgets up to date. A layout may resize one, which may mount another, and so on."""
         for _ in range(10):
             updates, self._before_frame = self._before_frame, {}
-            if self._exit:
+            if self._exit or not self.is_running:
                 return
             for update in updates:
                 update()

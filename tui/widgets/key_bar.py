@@ -17,4 +17,5 @@ class KeyBar(Footer):
         keys = [(binding.key, binding.description) for binding in shown]
         if keys != self._keys:
             self._keys = keys
+            self.mutate_reactive(Footer.compact)  # or Textual would keep each old key for ever, as a watcher of it
             super().bindings_changed(screen)
