@@ -1,11 +1,13 @@
 """Lines of text for the screen. They are only ever text: there is no markup for a column's name to break."""
 
-import textwrap
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from rich.cells import cell_len as width
 from rich.cells import set_cell_size
+from rich.console import Console
+from rich.text import Text
 
 from perceptron_tui.tui.colours import Ink
 
@@ -56,7 +58,15 @@ def padded(text: str, room: int) -> str:
 
 
 def wrap(text: str, room: int) -> list[str]:
-    return textwrap.wrap(text, max(room, 1), break_on_hyphens=False)
+    if not text:
+        return []
+    return [line.plain.rstrip() for line in Text(text).wrap(_console(), max(room, 1))]
+
+
+@cache
+def _console() -> Console:
+    """Rich wants one to wrap text for, though nothing is printed on it."""
+    return Console()
 
 
 def as_many_as_fit(parts: Iterable[str], room: int) -> tuple[str, list[str]]:

@@ -146,7 +146,10 @@ def test_it_pickles_and_leaves_its_input_alone():
     ("code", "absent"),
     [
         ("from perceptron_tui.model import *", "textual plotext rich numba scipy"),
-        ("from perceptron_tui.app import main; main(['train', '--seed', '7', '--json'])", "textual plotext rich numba"),
+        (
+            "from perceptron_tui.app import main; main(['train', '--seed', '7', '--json'])",
+            "textual plotext rich.console numba",
+        ),
         ("from perceptron_tui.app import main; main(['--version'])", "numpy textual"),
         ("import perceptron_tui.tui.launch, perceptron_tui.tui.app", "numba scipy pyarrow"),
     ],

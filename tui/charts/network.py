@@ -5,7 +5,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from rich.cells import cell_len
 
 from perceptron_tui.model.analysis.geometry import Span
 from perceptron_tui.model.analysis.network import Place
@@ -127,12 +126,12 @@ def _draw_tile(raster: Raster, scene: Scene, tile: Tile, image: Image, rows: int
     """Its name stands beneath it if there is a row for that, and else its number or its class, to its left."""
     tiles.paint(raster.part(tile.x, tile.y, 2 * rows, rows), image, scene.screen, gap_below=not tile.has_room)
     ink = Ink.CHOSEN if tile.unit == scene.view.hidden_unit else Ink.FAINT
-    name = "".join(letter if cell_len(letter) == 1 else "?" for letter in image.title)
     if tile.has_room:
-        raster.put(tile.x, tile.y + rows, name[: 2 * rows + 1], ink)
+        raster.put(tile.x, tile.y + rows, raster.stand_in(fit(image.title, 2 * rows + 1)), ink)
     else:
         layer, index = tile.unit
-        label = fit(name, LEAST_GAP) if layer == len(scene.run.settings.hidden) else str(index + 1)
+        is_output = layer == len(scene.run.settings.hidden)
+        label = raster.stand_in(fit(image.title, LEAST_GAP - 1)) if is_output else str(index + 1)
         raster.put(tile.x - len(label), tile.y, label, ink)
 
 

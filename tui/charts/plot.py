@@ -88,6 +88,7 @@ class Chart:
     def framed(cls, raster: Raster, across: Axis, up: Axis) -> "Chart | None":
         """Draw the axes, if there is room for a chart at all."""
         x_ticks = _ticks(across, min(raster.width // 8, 11)) or {across.span.low: " "}
+        x_ticks = {place: raster.stand_in(label) for place, label in x_ticks.items()}
         y_ticks = _ticks(up, min(raster.height // (2 if up.counts else 3), 9)) or {up.span.low: " "}
         margin = max(map(len, y_ticks.values())) + 1
         width, height = raster.width - margin, raster.height - cls.rows_of_axis(raster.height)

@@ -1,6 +1,6 @@
 """A grid of characters, inks and shades for a chart's layers to be laid on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_tui.tui.colours import PAINT, Ink
-from perceptron_tui.tui.text import Line, Phrase
+from perceptron_tui.tui.text import Line, Phrase, width
 
 Cells = NDArray[np.uint32]
 """Each is the code point of a narrow character, with its ink from bit INK on."""
 INK, CODE, SPACE = 24, 0x1F_FFFF, 32
+FILLER = 0x10_0000
+"""A code point for private use, as are those after it, which stand for names."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +25,8 @@ class Raster:
     shades: NDArray[np.uint8]
     left: int = 0
     """Where it begins in the raster that it is a part of."""
+    names: dict[int, str] = field(default_factory=lambda: {FILLER: ""})
+    """What each private code point becomes in the end."""
 
     @classmethod
     def blank(cls, width: int, height: int) -> "Raster":
@@ -39,10 +43,18 @@ class Raster:
 
     def part(self, left: int, top: int, width: int, height: int) -> "Raster":
         window = slice(top, top + height), slice(left, left + width)
-        return Raster(self.cells[window], self.shades[window], self.left + left)
+        return Raster(self.cells[window], self.shades[window], self.left + left, self.names)
 
     def holds(self, x: int, y: int) -> bool:
         return 0 <= x < self.width and 0 <= y < self.height
+
+    def stand_in(self, name: str) -> str:
+        """Narrow characters that take the room of a user's name, whose own may be two cells wide or none."""
+        if name.isascii():
+            return name
+        code = FILLER + len(self.names)
+        self.names[code] = name
+        return chr(code) + chr(FILLER) * (width(name) - 1) if width(name) else ""
 
     def put(self, x: int, y: int, text: str, ink: int) -> None:
         for column, character in enumerate(text, x):
@@ -73,5 +85,6 @@ class Raster:
         lines: list[Line] = [[] for _ in range(self.height)]
         spans = pairwise([*starts.tolist(), len(text)])
         for (start, end), ink, shade in zip(spans, inks[starts].tolist(), shades[starts].tolist(), strict=True):
-            lines[start // self.width].append(Phrase(text[start:end], ink, "", shade))
+            words = text[start:end].translate(self.names) if len(self.names) > 1 else text[start:end]
+            lines[start // self.width].append(Phrase(words, ink, "", shade))
         return lines

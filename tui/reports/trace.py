@@ -14,7 +14,7 @@ from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import printable, rounded
 from perceptron_tui.tui.reports.spreadsheet import cell, csv_line
 from perceptron_tui.tui.reports.weights import by_number, layer_fields
-from perceptron_tui.tui.reports.wording import unit_name
+from perceptron_tui.tui.reports.wording import column_widths, flush_right, unit_name
 
 ROWS_MEASURED = 500
 """Text columns are as wide as these first rows need."""
@@ -86,9 +86,9 @@ def as_text(run: Run, rows: Iterable[Row]) -> Iterator[str]:
     columns = Columns(run, with_inputs=True)
     table = map(columns.cells, rows)
     first = [columns.headings, *islice(table, ROWS_MEASURED)]
-    widths = [max(map(len, column)) for column in zip(*first, strict=True)]
+    widths = column_widths(first)
     for cells in chain(first, table):
-        yield printable("  ".join(map(str.rjust, cells, widths)))
+        yield printable("  ".join(map(flush_right, cells, widths)))
 
 
 def as_csv(run: Run, rows: Iterable[Row]) -> Iterator[str]:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from rich.cells import cell_len
+
 from perceptron_tui.model.analysis import network, outcome
 from perceptron_tui.model.analysis.separability import Verdict
 from perceptron_tui.model.arrays import Indices
@@ -187,5 +189,20 @@ def confusion_lines(run: Run, matrix: Indices, first: int = 0) -> list[str]:
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     """The first column to the left, and the others to the right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows]
+    widths = column_widths(rows)
+    lines = []
+    for first, *others in rows:
+        left = first + " " * (widths[0] - cell_len(first))
+        lines.append("  ".join([left, *map(flush_right, others, widths[1:])]).rstrip())
+    return lines
+
+
+def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
+    """In a terminal's cells, of which a letter may take two or none."""
+    return [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+
+def flush_right(text: str, room: int) -> str:
+    if text.isascii():
+        return text.rjust(room)
+    return " " * (room - cell_len(text)) + text

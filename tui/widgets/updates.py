@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from textual.binding import BindingType
+from textual.geometry import Size
 from textual.message import Message
 
 from perceptron_tui.model.analysis.trace import Row
@@ -13,7 +14,7 @@ from perceptron_tui.model.words import rounded
 from perceptron_tui.tui import keys
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports.trace import Columns, short
-from perceptron_tui.tui.reports.wording import mistake_words
+from perceptron_tui.tui.reports.wording import column_widths, flush_right, mistake_words
 from perceptron_tui.tui.state.scene import Scene
 from perceptron_tui.tui.text import Line, Phrase, fit, hint
 from perceptron_tui.tui.widgets.pane import Pane
@@ -52,7 +53,7 @@ class UpdatesPane(Table, Pane, can_focus=True, inherit_bindings=False):
             self._say("Too large to list here; E exports them." if log is None else "None yet; m goes on to the next.")
             return
         made = log.count_until(run.state.position)
-        rows, has_more = _rows(run, log, made - 1, self.size.width - 1)
+        rows, has_more = _rows(run, log, made - 1, self.size)
         self.set_rows(rows)
         self.centre_on(made - 1)
         self._tally = tally(run, self._tally)
@@ -96,17 +97,19 @@ def _cells(columns: Columns, run: Run, row: Row) -> list[str]:
     return columns.cells(row)
 
 
-def _rows(run: Run, log: UpdateLog, latest: int, room: int) -> tuple[Rows, bool]:
+def _rows(run: Run, log: UpdateLog, latest: int, size: Size) -> tuple[Rows, bool]:
     """With as many whole columns as fit; and whether any were left out."""
     columns = Columns(run, _narrow)
-    near = range(max(latest - ROWS_MEASURED, 0), min(latest + ROWS_MEASURED, len(log)))
-    measured = [columns.headings[:MOST_COLUMNS], *(_cells(columns, run, log[number]) for number in near)]
-    widths = [min(max(map(len, column)), WIDEST_CELL) for column in zip(*measured, strict=False)]
+    reach = max(ROWS_MEASURED, size.height)
+    near = range(max(latest - reach, 0), min(latest + reach, len(log)))
+    measured = [columns.headings, *(_cells(columns, run, log[number]) for number in near)]
+    widths = [min(width, WIDEST_CELL) for width in column_widths([cells[:MOST_COLUMNS] for cells in measured])]
+    room = size.width - 1  # beside the scrollbar
     while len(widths) > 1 and sum(widths) + len(widths) > room:
         widths.pop()
 
     def text(cells: list[str]) -> str:
-        return "".join(f" {fit(cell, WIDEST_CELL):>{width}}" for cell, width in zip(cells, widths, strict=False))
+        return " " + " ".join(map(flush_right, (fit(cell, WIDEST_CELL) for cell in cells), widths))
 
     def row(number: int) -> Line:
         ink = Ink.PLAIN if number < latest else Ink.FAINT
