@@ -1,5 +1,6 @@
-"""A seeded random walk. WALK_STEPS=25000 makes the four of them 100,000 steps."""
+"""Seeded random walks, from many kinds of data and learner. WALK_STEPS=25000 makes the four of them 100,000 steps."""
 
+import contextlib
 import os
 import random
 import re
@@ -9,9 +10,11 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from keyboard import App
+from keyboard import App, session_of
+from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.rules import RULES
 from perceptron_tui.tui import keys
+from perceptron_tui.tui.app import PerceptronApp
 from perceptron_tui.tui.screens import jobs
 
 KEYS = [key for binding in (*keys.MAIN, *keys.CURSOR) for key in binding.key.split(",") if key != "q"]
@@ -31,6 +34,12 @@ TYPED = [
 ]
 SIZES = [(80, 24), (80, 24), (120, 40), (1, 1), (2, 3), (400, 120), (79, 23), (200, 5), (5, 100)]
 SQUASHES = {"tanh": np.tanh, "relu": lambda sums: sums.clip(0), "sigmoid": expit}
+STARTS = ["line", "xor", "iris", "digits", "spiral", "odd.csv", "odd.csv", "one.csv", "'(1,2):a(3,1):น้ำ(0,0):c'"]
+LEARNERS = [
+    *("", "--textbook", "--rule pocket", "--rule logistic --batch 3", "--features squares --no-bias", "--test 0.4"),
+    *("--multiclass argmax", "--kernel rbf:2", "--kernel poly:2", "--hidden 2", "--hidden 3,2 --units relu"),
+]
+STEPS_FROM_A_START = 200
 FILES = {
     "odd.csv": "a[/b],長さ [cm],=1+1,class\n"
     + "".join(f"{i % 7},{i * 1e9},{i % 3 * 1e-9},類{i % 3}\n" for i in range(30)),
@@ -84,29 +93,46 @@ def wrong_by_numpy(run):
     return (lead < -2 * slack).sum(), (lead <= 2 * slack).sum()
 
 
+def check(app, is_ascii):
+    text, run, size = app.text, app.run, app.app.size
+    assert [len(row.characters) for row in app.rows] == [size.width] * size.height
+    assert text.isascii() or not is_ascii
+    assert "\x1b" not in text
+    if not app.dialog and not app.session.message.text:
+        assert not re.search(r"(?<![\w./])(nan|inf)\b", text), text
+    is_a_frame_behind = app.session.player.playing or not app.app.at_rest.is_set()  # play may have just ended
+    if size.width >= 50 and size.height > 12 and not is_a_frame_behind:
+        counts = re.search(r"epoch (\d+) . (\d+) of (\d+) wrong", app.top)
+        assert counts, text
+        epoch, wrong, points = map(int, counts.groups())
+        least, most = wrong_by_numpy(run)
+        assert (epoch, points) == (run.epoch, len(run.problem.y))
+        assert least <= wrong <= most
+        assert ("converged" in app.top) == run.converged
+
+
+def any_start(rng):
+    while True:
+        line = f"{rng.choice(STARTS)} {rng.choice(LEARNERS)} --seed {rng.randrange(100)}"
+        with contextlib.suppress(InputError):  # such as too few points to hold any out
+            session_of(line)
+            return line
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_nothing_crashes_and_the_top_row_agrees_with_the_model(seed, monkeypatch):
     rng = random.Random(seed + int(os.environ.get("WALK_SEED", 0)))
     monkeypatch.setattr("secrets.randbelow", rng.randrange)
     monkeypatch.setattr(jobs, "TURN", 0.002)
-    for name, text in FILES.items():
-        Path(name).write_text(text, encoding="utf-8")
-    app = App("--seed 7 --ascii" if seed == 3 else "--seed 7", awaits_verdict=False)
-    monkeypatch.setattr(app.app, "action_quit", lambda: None)  # a click may land on Quit
-    for _ in range(int(os.environ.get("WALK_STEPS", 400))):
-        take_a_step(app, rng)
-        text, run, size = app.text, app.run, app.app.size
-        assert [len(row.characters) for row in app.rows] == [size.width] * size.height
-        assert text.isascii() or seed != 3
-        assert "\x1b" not in text
-        if not app.dialog and not app.session.message.text:
-            assert not re.search(r"(?<![\w./])(nan|inf)\b", text), text
-        # While it plays, the screen is rightly a frame behind.
-        if size.width >= 50 and size.height > 12 and not app.session.player.playing:
-            counts = re.search(r"epoch (\d+) . (\d+) of (\d+) wrong", app.top)
-            assert counts, text
-            epoch, wrong, points = map(int, counts.groups())
-            least, most = wrong_by_numpy(run)
-            assert (epoch, points) == (run.epoch, len(run.problem.y))
-            assert least <= wrong <= most
-            assert ("converged" in app.top) == run.converged
+    monkeypatch.setattr(PerceptronApp, "action_quit", lambda self: None)  # a click may land on Quit
+    is_ascii = seed == 3
+    for _ in range(int(os.environ.get("WALK_STEPS", 400)) // STEPS_FROM_A_START):
+        for name, text in FILES.items():
+            Path(name).write_text(text, encoding="utf-8")
+        line = any_start(rng)
+        print(line)
+        app = App(f"{line} --ascii" if is_ascii else line, awaits_verdict=False)
+        for _ in range(STEPS_FROM_A_START):
+            take_a_step(app, rng)
+            check(app, is_ascii)
+        app.close()
