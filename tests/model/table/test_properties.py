@@ -1,14 +1,13 @@
-"""Set FUZZ_EXAMPLES for a longer run."""
+"""Tables of any shape and dialect, and files of any bytes."""
 
 import contextlib
 import csv
 import io
 import json
-import os
 
 import numpy as np
 import pytest
-from hypothesis import assume, example, given, settings
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from perceptron_tui.model.data.choices import Choices
@@ -17,7 +16,6 @@ from perceptron_tui.model.data.table import make_dataset, match_dataset, match_i
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.settings import Settings
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=int(os.getenv("FUZZ_EXAMPLES", "150")))
 numbers = st.integers(-9999, 9999).map(lambda n: n / 100) | st.integers(-5, 5) | st.floats(-1e30, 1e30)
 CELLS = [
     "0",
@@ -69,7 +67,6 @@ def points(draw):
     return x, [0, 1, *(draw(st.integers(0, 1)) for _ in x[2:])]
 
 
-@seeded
 @given(
     points=points(),
     separator=st.sampled_from(",;\t| "),
@@ -122,7 +119,6 @@ def files(draw):
 option = st.sampled_from(["", "", "", "", "", "", "", "1", "2", "a", "1,2"])
 
 
-@seeded
 @given(files() | files() | st.binary(), files(), st.just(Choices()) | st.builds(Choices, *[option] * 5))
 @example(b"0,a,0,0\n0,a,0,nan\n0,0,0,0", b"", Choices())
 def test_any_file_gives_a_sound_data_set_or_one_clear_line(content, other, choices):
