@@ -188,3 +188,15 @@ def test_crowded_outputs_go_by_their_classes_and_not_their_places():
     text = App("digits --hidden 16 --seed 1").pane("Network")
     assert "6 of 10" in text
     assert re.findall(r"(\d)[ ▀▄█]{5}│", text) == list("012345")
+
+
+@pytest.mark.parametrize("bias", ["", "--no-bias"])
+@pytest.mark.parametrize("options", [*FAMILIES, "--kernel poly:2 --scale standard"])
+def test_each_can_have_no_points(options, bias):
+    app = App(f"empty --seed 1 {options} {bias}", WIDE)
+    for _ in range(2):  # from the start, and once the last point is deleted
+        for key in "tsmTvvvvMMaahp":
+            assert "0 of 0 wrong" in app.press(key).top
+        assert "of 1 wrong" in app.press("cot").top
+        assert "0 of 0 wrong" in app.press(".D<escape>").top
+        app.resize(80, 24)

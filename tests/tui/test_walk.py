@@ -34,7 +34,7 @@ TYPED = [
 ]
 SIZES = [(80, 24), (80, 24), (120, 40), (1, 1), (2, 3), (400, 120), (79, 23), (200, 5), (5, 100)]
 SQUASHES = {"tanh": np.tanh, "relu": lambda sums: sums.clip(0), "sigmoid": expit}
-STARTS = ["line", "xor", "iris", "digits", "spiral", "odd.csv", "odd.csv", "one.csv", "'(1,2):a(3,1):น้ำ(0,0):c'"]
+STARTS = ["line", "xor", "iris", "digits", "spiral", "empty", "odd.csv", "one.csv", "'(1,2):a(3,1):น้ำ(0,0):c'"]
 LEARNERS = [
     *("", "--textbook", "--rule pocket", "--rule logistic --batch 3", "--features squares --no-bias", "--test 0.4"),
     *("--multiclass argmax", "--kernel rbf:2", "--kernel poly:2", "--hidden 2", "--hidden 3,2 --units relu"),
@@ -101,7 +101,8 @@ def check(app, is_ascii):
     if not app.dialog and not app.session.message.text:
         assert not re.search(r"(?<![\w./])(nan|inf)\b", text), text
     is_a_frame_behind = app.session.player.playing or not app.app.at_rest.is_set()  # play may have just ended
-    if size.width >= 50 and size.height > 12 and not is_a_frame_behind:
+    has_top_row = size.width >= 50 and size.height > (23 if app.dialog else 12)
+    if has_top_row and not is_a_frame_behind:
         counts = re.search(r"epoch (\d+) . (\d+) of (\d+) wrong", app.top)
         assert counts, text
         epoch, wrong, points = map(int, counts.groups())

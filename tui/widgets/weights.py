@@ -69,7 +69,8 @@ def wanted_width(scene: Scene) -> int:
 
 
 def _name_room(scene: Scene, most: int) -> int:
-    return min(max(5, *map(width, scene.weight_names[:200])), most)
+    longest = max(map(width, scene.weight_names[:200]), default=0)  # a kernel on no points has none
+    return min(max(longest, 5), most)
 
 
 def _is_scaled(scene: Scene) -> bool:

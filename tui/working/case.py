@@ -68,7 +68,7 @@ def _case(scene: Scene, title: str, point: Floats, all_weights: Floats, unit: in
     inputs, weights = run.perceptron(all_weights, unit).terms(point)
     if run.family.sums_each_class:
         title += f", for {fit(run.data.classes[unit], 12)}"
-    if run.settings.kernel:  # only the points that have had an update are in the sum
+    if run.settings.kernel and len(weights):  # only the points that have had an update are in the sum
         used = np.flatnonzero(weights).tolist() or [len(weights) - 1]
         names = tuple(names[place] for place in used)
         inputs = inputs[used]
