@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from perceptron_tui.model import mixes, samples
+from perceptron_tui.model import samples
 from perceptron_tui.model.analysis.trace import Row, Tracer
 from perceptron_tui.model.arrays import Floats, Indices, Labels
 from perceptron_tui.model.data.dataset import Dataset
@@ -17,20 +17,27 @@ from perceptron_tui.model.data.examples import numbered_inputs
 from perceptron_tui.model.data.features import Pipeline
 from perceptron_tui.model.data.problem import Setup, Source
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning import compiled, cores, linear
-from perceptron_tui.model.learning.families import Dual
-from perceptron_tui.model.learning.method import Method
-from perceptron_tui.model.learning.state import State
-from perceptron_tui.model.learning.trainer import Limits
-from perceptron_tui.model.learning.tuples import Points
+from perceptron_tui.model.learning import cores
+from perceptron_tui.model.learning.learner import Learner, Points
+from perceptron_tui.model.learning.state import TOGETHER, State
+from perceptron_tui.model.learning.trainer import Keep, Limits, Trainer
 from perceptron_tui.model.limits import MAX_EPOCHS, MAX_VALUE
 from perceptron_tui.model.options import read_named, whole_number
 from perceptron_tui.model.runs import start
 from perceptron_tui.model.runs.fitted import Fitted
 from perceptron_tui.model.runs.run import Run
-from perceptron_tui.model.settings import DEFAULTS, GENERATOR_SETTINGS, TABLE_DEFAULTS, Settings, textbook
+from perceptron_tui.model.settings import (
+    DEFAULTS,
+    GENERATOR_SETTINGS,
+    TABLE_DEFAULTS,
+    Settings,
+    textbook,
+    with_defaults,
+)
 
 SETTINGS = tuple(name for name in DEFAULTS if name not in (*GENERATOR_SETTINGS, "test", "bias", "seed"))
+REFITS = 100
+"""A program that fits a second time is taken to be one that will fit this many times more."""
 _read_epochs = whole_number(0, MAX_EPOCHS)
 
 
@@ -125,23 +132,23 @@ class Perceptron:
         if classes is not None and not np.array_equal(np.unique(classes), self.classes_):
             raise InputError(f"classes={classes!r} is not the same as on the last call, {self.classes_!r}")
         settings = replace(self._settings, rate=self._chosen_settings().rate)
-        if settings.rule_entry.answer.rescans:
+        if settings.rule_entry.reported.keeps_best:
             raise InputError(f"{settings.rule} compares weights on the same rows, so it cannot go on with others")
         if settings.kernel:
             raise InputError("a kernel keeps a count for each of its rows, so it cannot go on with others")
         raw = self._rows(X, least=1)
-        samples.checked_mass(raw)
+        samples.checked_longest(raw)
         x = self._fitted.pipeline.apply(raw)
-        points = Points(x, samples.places(samples.labels(y, len(x)), self.classes_))
-        method = start.method_of(settings, x, len(self.classes_), linear.mass(x))
-        state, updates = _trained(self._state.on_other_points(), settings, method, points, 1)
-        self._adopt(state, settings, method, self._fitted.pipeline, self.updates_ + updates)
+        points = Points.of(x, samples.places(samples.labels(y, len(x)), self.classes_))
+        learner = start.learner_of(settings, x, len(self.classes_))
+        state, updates = _trained(self._state.with_weights(self._state.weights), settings, learner, points, 1)
+        self._adopt(state, settings, learner, self._fitted.pipeline, self.updates_ + updates)
         return self
 
     def trace(self, X: ArrayLike, y: ArrayLike, every_point: bool = False) -> Iterator[Row]:
         """The table of the updates that `fit` would make, a row at a time. It leaves the model as it is."""
         raw = samples.rows(X, least=1)
-        samples.checked_mass(raw)
+        samples.checked_longest(raw)
         classes, labels = samples.encode(samples.labels(y, len(raw)))
         data = Dataset("X", numbered_inputs(raw.shape[1]), tuple(map(str, classes)), raw, labels)
         run = Run.start(Setup(Source("X"), data), self._chosen_settings())
@@ -156,24 +163,27 @@ class Perceptron:
         if isinstance(seed, np.random.RandomState):
             seed = seed.randint(2**31)
         given = {name: value for name in SETTINGS if (value := getattr(self, name)) is not None}
-        chosen = mixes.under({}, textbook(given) | given) if self.textbook else mixes.under(TABLE_DEFAULTS, given)
+        chosen = with_defaults({}, textbook(given) | given) if self.textbook else with_defaults(TABLE_DEFAULTS, given)
         return Settings(bias=self.use_bias, seed=secrets.randbits(32) if seed is None else seed, **chosen)
 
     def _fit(self, raw: Floats, classes: NDArray[Any], labels: Labels, epochs: int) -> None:
-        mass = samples.checked_mass(raw, on_one_core=len(classes) > 2)
+        longest = samples.checked_longest(raw)
         settings = self._chosen_settings()
         pipeline, x = Pipeline.fit(raw, settings)
-        method = start.method_of(settings, x, len(classes), mass if x is raw else linear.mass(x, on_one_core=True))
-        state = start.start_state(settings, pipeline, x, method.family)
-        state, updates = _trained(state, settings, method, Points(x, labels), epochs)
+        learner = start.learner_of(settings, x, len(classes))
+        state = start.start_state(settings, pipeline, x, learner)
+        points = Points(x, labels, longest) if x is raw else Points.of(x, labels)
+        state, updates = _trained(state, settings, learner, points, epochs)
         self.classes_ = classes
         self.seed_ = settings.seed
         self.n_features_in_ = raw.shape[1]
-        self._adopt(state, settings, method, pipeline, updates)
+        self._adopt(state, settings, learner, pipeline, updates)
 
-    def _adopt(self, state: State, settings: Settings, method: Method, pipeline: Pipeline, updates: list[int]) -> None:
+    def _adopt(
+        self, state: State, settings: Settings, learner: Learner, pipeline: Pipeline, updates: list[int]
+    ) -> None:
         self._state, self._settings = state, settings
-        self._fitted = Fitted(pipeline, method.family, method.knobs, state.answer(method.rule.answer))
+        self._fitted = Fitted(pipeline, learner, state.reported(learner.rule.reported))
         self.updates_, self.converged_ = updates, state.converged
 
     # What it has learned. Each exists only for a fitted model of its kind.
@@ -197,9 +207,9 @@ class Perceptron:
 
     @property
     def alphas_(self) -> Indices:
-        if not isinstance(family := self._fitted.family, Dual):
+        if (alphas := self._fitted.learner.point_counts(self._state)) is None:
             raise AttributeError("alphas_ needs a kernel")
-        return family.alphas(self._state.weights).astype(int)
+        return alphas.astype(int)
 
     @property
     def dual_coef_(self) -> Floats:
@@ -232,8 +242,8 @@ class Perceptron:
     def _rows_to_guess(self, X: ArrayLike) -> Floats:
         """Features, kernels and hidden layers can hide a bad value, so for them it is looked for first."""
         raw = self._rows(X)
-        if self._fitted.pipeline.sets or not self._fitted.family.is_flat:
-            samples.checked_mass(raw)
+        if self._fitted.pipeline.sets or not self._fitted.learner.is_linear:
+            samples.checked_longest(raw)
         return raw
 
     def _rows(self, X: ArrayLike, least: int = 0) -> Floats:
@@ -261,10 +271,23 @@ class Perceptron:
 PARAMETERS = {name: each.default for name, each in inspect.signature(Perceptron).parameters.items()}
 
 
-def _trained(state: State, settings: Settings, method: Method, points: Points, epochs: int) -> tuple[State, list[int]]:
-    """And the updates of each epoch."""
-    compiled.load(method.code)
-    try:
-        return cores.train(method, points, state, epochs)
-    except cores.Overflow as overflow:
-        raise InputError(start.overflow_reason(settings, *overflow.args)) from None
+def _trained(
+    state: State, settings: Settings, learner: Learner, points: Points, epochs: int
+) -> tuple[State, list[int]]:
+    """After exactly so many epochs; and the updates of each."""
+    # A loss costs a pass of its own, and whether training ends up converged depends only on the last two.
+    stages = [(epochs, Keep.UPDATES)]
+    if learner.rule.loss and epochs > 2:
+        stages = [(epochs - 2, Keep.NO_LOSS), (2, Keep.UPDATES)]
+    updates: list[int] = []
+    with cores.threads_for(learner, epochs * len(points.y)) as threads:
+        trainer = Trainer(learner, points, threads=threads)
+        trainer.loop.expect(REFITS * trainer.loop.plain_work)
+        trainer.expect(epochs * len(points.y))
+        for how_many, keep in stages:
+            for done in trainer.slices(state, Limits(how_many, until_converged=False), keep):
+                if not done.finite:
+                    raise InputError(start.overflow_reason(settings, done.state.epoch))
+                state = done.state
+                updates += done.counts.updates[:, TOGETHER].astype(int).tolist()
+    return state, updates

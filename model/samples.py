@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from perceptron_tui.model.arrays import Floats, Labels
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning import linear
+from perceptron_tui.model.learning import ties
 from perceptron_tui.model.limits import MAX_CLASSES, MAX_VALUE, check_size
 
 
@@ -26,7 +26,7 @@ def not_fitted() -> InputError:
 
 
 def rows(X: Any, least: int) -> Floats:
-    """Their values are still to be checked, by `checked_mass`."""
+    """Their values are still to be checked, by `checked_longest`."""
     if hasattr(X, "toarray"):  # sparse
         check_size(X.shape[0], X.shape[-1])
         X = X.toarray()
@@ -48,12 +48,12 @@ def rows(X: Any, least: int) -> Floats:
     return found
 
 
-def checked_mass(found: Floats, on_one_core: bool = False) -> float:
-    """The driver needs the mass anyway, and it shows whether a closer look is called for."""
-    mass = linear.mass(found, on_one_core)
-    if not mass <= MAX_VALUE**2:
+def checked_longest(found: Floats) -> float:
+    """Training needs `ties.longest` anyway, and it shows whether any value calls for a closer look."""
+    longest = ties.longest(found)
+    if not longest <= MAX_VALUE:
         check_values(found)
-    return mass
+    return longest
 
 
 def check_values(found: Floats, first_row: int = 0) -> None:

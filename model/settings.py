@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from perceptron_tui.model import mixes
+from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.learning.activations import ACTIVATIONS
 from perceptron_tui.model.learning.orders import ORDERS
 from perceptron_tui.model.learning.rules import RULES, Rule
-from perceptron_tui.model.learning.squashing import SQUASHES
 from perceptron_tui.model.limits import MAX_CLASSES, MAX_INPUTS, MAX_ROWS, MAX_VALUE
 from perceptron_tui.model.options import (
     FEATURE_SETS,
@@ -27,9 +27,10 @@ from perceptron_tui.model.options import (
 )
 
 MAX_SEED = 2**63 - 1
-ACTIVATIONS = {"sign": -1, "step": 0}
-"""What each outputs for the negative class."""
-
+NEGATIVE_TARGETS = {"sign": -1, "step": 0}
+"""What each value of the setting `activation` outputs for the negative class."""
+NETWORK_RULE = "logistic"
+NETWORK_DEFAULTS: dict[str, Any] = {"rate": 0.03, "order": "shuffle", "init": "random"}
 
 _PENALTY = number("0 or more", lambda a: 0 <= a <= MAX_VALUE)
 
@@ -58,7 +59,7 @@ class Settings:
     bias: bool = _setting(
         True, Option("without a bias the line passes through the origin", read_switch, "", ("on", "off"))
     )
-    activation: str = _setting("sign", choice("sign outputs -1 or +1; step 0 or 1", *ACTIVATIONS))
+    activation: str = _setting("sign", choice("sign outputs -1 or +1; step 0 or 1", *NEGATIVE_TARGETS))
     tie: str = _setting("negative", choice("what a sum of 0 gives", "negative", "positive", "mistake"))
     order: str = _setting("given", choice("the order of the points", *ORDERS))
     scale: str = _setting("none", choice("standard gives each input mean 0 and spread 1", "none", "standard"))
@@ -75,7 +76,7 @@ class Settings:
     hidden: tuple[int, ...] = _setting(
         (), Option("hidden layers: the units in each, such as 8,8", read_hidden, "SIZES")
     )
-    units: str = _setting("tanh", choice("what a hidden unit does to its sum", *SQUASHES))
+    units: str = _setting("tanh", choice("what a hidden unit does to its sum", *ACTIVATIONS))
     kernel: str = _setting("", Option("the dual form: linear, poly:D or rbf:G", read_kernel, "KERNEL"))
     multiclass: str = _setting(
         "rest", choice("over two classes: each against the rest, or all together", "rest", "argmax")
@@ -104,15 +105,11 @@ class Settings:
         for name, default in DEFAULTS.items():
             if values[name] is not default:
                 values[name] = read(name, values[name])
-        mixes.settle(values)
+        validate(values)
 
     @property
     def rule_entry(self) -> Rule:
         return RULES[self.rule]
-
-    @property
-    def has_penalty(self) -> bool:
-        return self.l1 > 0 or self.l2 > 0
 
     def with_seed(self, seed: int) -> "Settings":
         """Quicker than `replace`, which checks every setting again."""
@@ -146,6 +143,45 @@ TEXTBOOK: dict[str, Any] = {
     "scale": "none",
 }
 TABLE_DEFAULTS: dict[str, Any] = {"scale": "standard", "order": "shuffle", "rule": "steady"}
+
+
+def validate(values: dict[str, Any]) -> None:
+    """Fill in what the settings imply, and refuse a mix that makes no sense."""
+    hidden = values["hidden"]
+    kernel = values["kernel"]
+    joint = values["multiclass"] == "argmax"
+    penalty = next((name for name in ("l1", "l2") if values[name]), "")
+    if hidden:
+        values["rule"] = NETWORK_RULE
+    if kernel and values["init"] == "random":
+        values["init"] = "zeros"
+    name, rule = values["rule"], RULES[values["rule"]]
+
+    if kernel and hidden:
+        raise InputError("kernel and hidden are two ways past a line; choose one")
+    if kernel and values["init"] != "zeros":
+        raise InputError("init cannot be given with a kernel, whose counts start at zero")
+    if kernel and penalty:
+        raise InputError(f"{penalty} shrinks weights, and a kernel has counts in their place")
+    if kernel and joint:
+        raise InputError("multiclass argmax does not take a kernel; each class is learned against the rest")
+    if kernel and rule.reported.keeps_best:
+        raise InputError(f"rule {name} does not take a kernel; try steady")
+    if joint and not rule.multiclass_error:
+        able = ", ".join(other for other, entry in RULES.items() if entry.multiclass_error)
+        raise InputError(f"multiclass argmax needs one of the rules {able}; not {name}")
+    is_plain = not (hidden or kernel or joint or penalty or values["balance"]) and values["batch"] == 1
+    if ORDERS[values["order"]].mistakes_only and not is_plain:
+        raise InputError(f"order {values['order']} is for the plain rules, one point at a time; try shuffle")
+
+
+def with_defaults(usual: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """What was given, over the defaults for it."""
+    if "hidden" in given and read("hidden", given["hidden"]):
+        if str(given.get("rule", NETWORK_RULE)).strip().lower() != NETWORK_RULE:
+            raise InputError(f"hidden layers learn by the rule {NETWORK_RULE}, not {given['rule']}")
+        return {**usual, **NETWORK_DEFAULTS, **given}
+    return {**usual, **given}
 
 
 def textbook(given: Mapping[str, Any]) -> dict[str, Any]:

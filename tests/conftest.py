@@ -8,20 +8,11 @@ from hypothesis import settings
 
 import keyboard
 from perceptron_tui.app import main
-from perceptron_tui.model.learning import compiled
-from perceptron_tui.model.learning.families import Family
-from perceptron_tui.model.learning.rules import RULES
 
 pytest.register_assert_rewrite("real_app")
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.register_profile("long", deadline=None, database=None, max_examples=20_000)
 settings.load_profile("quick")
-
-
-@pytest.fixture(scope="session", autouse=True)
-def compiled_rules():
-    for rule in RULES.values():
-        compiled.load(Family(2, 2).code(rule))
 
 
 @pytest.fixture(autouse=True)
@@ -35,14 +26,6 @@ def own_folders(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def repeatable_seeds(monkeypatch):
     monkeypatch.setattr("secrets.randbelow", random.Random(0).randrange)
-
-
-@pytest.fixture
-def uncompiled(monkeypatch):
-    """Small jobs run as plain Python, as they do before the compiled driver has loaded."""
-    monkeypatch.setattr(compiled, "_drivers", {})
-    monkeypatch.setattr(compiled, "_judge", None)
-    monkeypatch.setattr(compiled, "load_in_background", lambda rule: None)
 
 
 @pytest.fixture(autouse=True)

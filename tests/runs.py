@@ -1,10 +1,32 @@
 """Short ways to make and compare runs."""
 
+from contextlib import contextmanager
+from functools import cache
+from unittest.mock import patch
+
 import numpy as np
 
 from perceptron_tui.model import Dataset, Run, Settings, Setup, Source
-from perceptron_tui.model.learning import orders
-from perceptron_tui.model.learning.tuples import Order, Sampler
+from perceptron_tui.model.learning import jit, orders, trainer
+
+
+@contextmanager
+def compiled():
+    """Inside, even the smallest job is compiled."""
+    with patch.object(jit, "PLAIN_WORK", -1):
+        yield
+
+
+@contextmanager
+def uncompiled():
+    """Inside, even the largest job runs as plain Python."""
+    with (
+        patch.object(jit, "PLAIN_WORK", np.inf),
+        patch.object(jit, "loop_from", cache(jit.loop_from.__wrapped__)),
+        patch.object(trainer, "SHUFFLE", jit.Loop(orders.shuffle, "shuffle")),
+        patch.object(jit, "_compiler", None),
+    ):
+        yield
 
 
 def built_in(name="line", **settings):
@@ -26,10 +48,10 @@ def noisy(rows, inputs, classes=2, seed=0):
 
 def essence(run):
     """Equal for two runs only if they agree to the last bit."""
-    return run.epoch, run.state.place, run.state.flat.tolist(), run.counts.table.tolist()
+    return run.epoch, run.state.position, run.state.table.tolist(), run.counts.table.tolist()
 
 
 def shuffled(count, key, epoch):
-    sampler = Sampler(Order(shuffled=True), key, np.empty(count, np.int32), np.empty(count, np.int32), np.array([-1]))
-    orders.shuffle(sampler, epoch, count)
-    return sampler.points.tolist()
+    order = np.arange(count)[None]
+    orders.shuffle(order, key, epoch, count)
+    return order[0].tolist()

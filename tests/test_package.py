@@ -54,6 +54,6 @@ def test_it_trains_where_no_cache_can_be_written():
     code = (
         "import numba.core.caching as caching; caching.CacheImpl._locator_classes = []\n"
         "from perceptron_tui.model import Perceptron\n"
-        "print(Perceptron(textbook=True).fit([[10], [11]], [0, 1]).updates_[0])"
+        "print(Perceptron(10**6, textbook=True).fit([[10], [11]], [0, 1]).updates_[0])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "2\n"

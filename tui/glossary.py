@@ -24,7 +24,7 @@ TERMS = (
     Term("learned", "the line where the sum is 0, and so the guess changes"),
     Term("true line", "the line that gave the points their classes. The perceptron never sees it."),
     Term("w", "the weights as an arrow, square to the line and toward the positive side", r"\bw\b"),
-    Term("( )", "the point whose sum is in Step; a small triangle points to it in a crowd", r"\(.{1,3}\)|[▸◂▾▴]"),
+    Term("( )", "the point whose sum is in Step; a small triangle points to it in a binned", r"\(.{1,3}\)|[▸◂▾▴]"),
     Term("epoch", "one pass over all the points"),
     Term("wrong", "how many points the weights guess wrong; in Errors, after each epoch"),
     Term("update", "one change to the weights: each gains rate × error × its input"),

@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, NoReturn
 
 from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.learning import jit
 from perceptron_tui.tui import PROGRAM
 from perceptron_tui.tui.cli.progress import Meter, note
 from perceptron_tui.tui.colours import Ink
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 def launch(request: Request, resume: bool, lesson: str | None, theme: str, ascii: bool) -> NoReturn:
     session = open_session(request, resume, lesson)
     terminal = capabilities.take_over(ascii)
-    session.run.prepare()
+    jit.in_background = True
     _skip_plotexts_manual()
 
     from perceptron_tui.tui.app import PerceptronApp

@@ -4,9 +4,9 @@ import numpy as np
 
 from perceptron_tui.model.arrays import Flags, Floats, Indices, Labels
 from perceptron_tui.model.data.dataset import Dataset
-from perceptron_tui.model.learning.counts import TOGETHER
-from perceptron_tui.model.learning.linear import judge
-from perceptron_tui.model.learning.tuples import Epoch
+from perceptron_tui.model.learning.evaluate import evaluate
+from perceptron_tui.model.learning.rules import Epochs
+from perceptron_tui.model.learning.state import TOGETHER
 from perceptron_tui.model.runs.run import Run
 
 LEAST_DIGITS, EXACT_DIGITS = 6, 17
@@ -21,15 +21,11 @@ def converged_epoch(run: Run) -> int | None:
         with_updates = np.flatnonzero(counts.updates[:, TOGETHER])
         return min(int(with_updates[-1]) + 2, run.epoch) if len(with_updates) else 1
 
-    def had_converged(row: int, unit: int) -> bool:
-        before = counts.loss[row - 1, unit] if row else np.inf
-        epoch = Epoch(int(counts.updates[row, unit]), counts.wrong[row, unit] > 0, counts.loss[row, unit], before)
-        return run.rule.has_converged(epoch)
-
-    epoch = run.epoch
-    while epoch > 1 and all(had_converged(epoch - 2, unit) for unit in range(run.state.units)):
-        epoch -= 1
-    return epoch
+    updates, wrong, loss = (series[:, : run.state.learners] for series in (counts.updates, counts.wrong, counts.loss))
+    loss_before = np.vstack([np.full_like(loss[:1], np.inf), loss[:-1]])
+    had_converged = run.rule.has_converged(Epochs(updates, wrong, loss, loss_before)).all(axis=1)
+    unconverged = np.flatnonzero(~had_converged[:-1])
+    return int(unconverged[-1]) + 2 if len(unconverged) else 1
 
 
 def better_epoch(run: Run) -> tuple[int, int] | None:
@@ -108,16 +104,16 @@ def digits_needed(run: Run) -> int:
 
     With an input such as the date 20240114, its product and the bias are huge, and all but cancel.
     """
-    if not run.family.is_flat:
+    if not run.learner.is_linear:
         return LEAST_DIGITS
     problem = run.problem
-    knobs = run.method.knobs
     guesses = run.judge().guesses
-    exact = run.family.layers(run.reported)[0]
+    shape = run.reported.shape
+    exact = run.learner.layers(run.reported)[0]
     for digits in range(LEAST_DIGITS, EXACT_DIGITS):
         printed = np.array([[float(f"{weight:.{digits}g}") for weight in row] for row in run.weights.tolist()])
         weights = problem.pipeline.to_training_units(printed)
         is_close = abs(weights - exact).max() <= 1e-3 * abs(exact).max()
-        if is_close and (judge(problem.x, None, weights, knobs).guesses == guesses).all():
+        if is_close and (evaluate(run.learner, weights.reshape(shape), problem.points).guesses == guesses).all():
             return digits
     return EXACT_DIGITS

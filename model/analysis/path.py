@@ -1,15 +1,16 @@
 """The path that a perceptron's working weights took: after each early update, then at the run's checkpoints."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.problem import Problem
-from perceptron_tui.model.learning.method import Method
-from perceptron_tui.model.learning.state import State
-from perceptron_tui.model.learning.trainer import Limits, Trainer
+from perceptron_tui.model.learning.state import Moment
+from perceptron_tui.model.learning.trainer import Keep, Limits, Trainer
 from perceptron_tui.model.runs.run import Run
+from perceptron_tui.model.settings import Settings
 
 POINTS = 150
 """At most, of each of the two kinds."""
@@ -19,30 +20,25 @@ EARLY_WORK = 1_000_000
 def weight_path(run: Run, unit: int) -> Floats:
     """In the data's own units, from the start to now."""
     rates = run.history.rates
-    first_method = run.method.at_rate(rates[0].rate) if rates else run.method
-    start = run.history.checkpoint(0, run.state.units).flat.tobytes()
-    until = run.state.position
-    if len(rates) > 1:
-        until = min(until, rates[1].position)
-    early = [state for state in _early_updates(run.problem, first_method, start, unit) if state.position <= until]
+    first_settings = replace(run.settings, rate=rates[0].rate) if rates else run.settings
+    until = min(run.state.moment, rates[1].moment) if len(rates) > 1 else run.state.moment
+    early = {moment: w for moment, w in _early_updates(run.problem, first_settings, unit).items() if moment <= until}
 
-    later = run.history.states_between(early[-1].epoch, run.epoch)
-    flats = np.vstack([*(state.flat for state in early), later[:: len(later) // POINTS + 1], run.state.flat])
-    return run.fitted_at(State.weights_in(flats, unit, run.family.inputs + 1)).own_layers[0]
+    later = run.history.states_between(max(early)[0], run.epoch, run.state).weights
+    weights = np.array([*early.values(), *later[:: len(later) // POINTS + 1], run.state.weights])
+    return run.fitted_at(run.learner.layers(weights)[0][:, unit]).own_layers[0]
 
 
 @lru_cache(maxsize=2)
-def _early_updates(problem: Problem, method: Method, start: bytes, unit: int) -> list[State]:
+def _early_updates(problem: Problem, settings: Settings, unit: int) -> dict[Moment, Floats]:
     """These are the same for a run at any epoch, and so are worked out once."""
-    trainer = Trainer(method, problem.points)
-    state = State.of(np.frombuffer(start).copy(), method.family.learners)
-    found = [state]
-    points = EARLY_WORK // (trainer.work_per_point * method.family.learners)
-    while len(found) < POINTS and points > 0 and not state.has_converged(unit):
-        done = trainer.advance(state, Limits(1, updates=1, points=points, watched=unit))
-        if not done.finite:
-            break
-        state = done.state
-        found.append(state)
-        points -= done.points
+    run = Run.start(problem, settings)
+    trainer = Trainer(run.learner, problem.points)
+    found = {(0, 0): run.state.weights}
+    limits = Limits(POINTS, updates=POINTS, points=EARLY_WORK // trainer.work_per_point, watched=unit)
+    for done in trainer.slices(run.state, limits, Keep.POINTS):
+        for row in np.flatnonzero(done.updated()[:, unit % run.state.learners]).tolist():
+            is_last = row == len(done.copies.table) - 1
+            moment = done.state.moment if is_last else (done.start.epoch, done.start.position + row + 1)
+            found[moment] = done.copies.weights[row].copy()
     return found

@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning.neuron import fires
+from perceptron_tui.model.learning.evaluate import fires
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.written import all_written, written
 
@@ -30,19 +30,19 @@ class Quiz:
 
     @classmethod
     def on_next_point(cls, run: Run, unit: int) -> "Quiz":
-        if not run.family.is_plain or run.family.size > MOST_WEIGHTS:
+        if not run.learner.is_plain or run.learner.size > MOST_WEIGHTS:
             raise InputError(f"the quiz is for a plain perceptron with at most {MOST_WEIGHTS} weights")
-        step = run.coming()
+        step = run.step().taken
         if step is None or (index := step.point(unit)) is None:
             raise InputError("there is no point to ask about")
-        knobs = run.method.knobs
+        hyper = run.learner.hyper
         sides = run.problem.sides(unit)
-        total = step.total(unit)
+        total = step.sums[unit]
         inputs, before = run.perceptron(step.before, unit).terms(run.problem.x[index])
         after = run.perceptron(step.after, unit).rows(scaled=True)
-        guess = TIE if total == 0 and knobs.tie_is_mistake else sides[fires(total, knobs)]
+        guess = TIE if total == 0 and hyper.tie_is_mistake else sides[fires(total, hyper)]
         target = sides[int(run.problem.y[index] == run.problem.positive(unit))]
-        choices = (*sides, TIE) if knobs.tie_is_mistake else sides
+        choices = (*sides, TIE) if hyper.tie_is_mistake else sides
         return cls(run.problem.number(index), inputs, before, after, guess, target, choices)
 
     def is_the_guess(self, typed: str) -> bool:

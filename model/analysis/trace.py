@@ -7,19 +7,15 @@ import numpy as np
 
 from perceptron_tui.model.arrays import Floats, Indices
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning import compiled
-from perceptron_tui.model.learning.counts import Traced
-from perceptron_tui.model.learning.families import Dual
-from perceptron_tui.model.learning.neuron import fires
-from perceptron_tui.model.learning.plain import plain
+from perceptron_tui.model.learning.evaluate import fires, sums_and_errors
 from perceptron_tui.model.learning.rules import rival_of
-from perceptron_tui.model.learning.state import State
+from perceptron_tui.model.learning.state import Arrays
 from perceptron_tui.model.learning.trainer import NO_LIMIT, Keep, Limits, Slice, Trainer
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.runs.start import overflow_reason
 
-POINTS_PER_ROW = 10
-"""Where updates are closer than this, the rows take much of the time, and compiled code is not worth its memory."""
+ROWS_AT_ONCE = 64
+"""A table is often read only at its start, so its rows are made a few at a time."""
 PAPER_DIGITS = 11
 """Of the largest value that a column has had. What lies below them is the rounding of binary fractions."""
 
@@ -39,7 +35,7 @@ class Row(NamedTuple):
     """Whose row it is, where each class has a perceptron of its own."""
     point_index: int
     """Among the training points."""
-    place: int
+    position: int
     """In its epoch, from 0."""
     is_tie: bool
     is_mistake: bool
@@ -62,13 +58,8 @@ def trace(run: Run, epochs: int = 1000, updates: int = NO_LIMIT, every_point: bo
     return Tracer(run, every_point).ahead(Limits(epochs, updates))
 
 
-def keep_for_updates(run: Run) -> Keep:
-    """A rule with a loss counts every point as an update."""
-    return Keep.EVERY_POINT if run.rule.loss else Keep.TRACE
-
-
 class Tracer:
-    """Turns the driver's trace into rows, and counts each point's mistakes on the way."""
+    """Turns the states after each point into rows, and counts each point's mistakes on the way."""
 
     def __init__(self, run: Run, every_point: bool = False) -> None:
         self._run, self.state = run, run.state
@@ -77,33 +68,29 @@ class Tracer:
         self._largest: Floats | float = 0.0
 
     def ahead(self, limits: Limits) -> Iterator[Row]:
-        """Under a penalty every point moves the weights, and so gets a row."""
-        every_point = self._every_point or self._run.settings.has_penalty
-        return self.rows(self._slices(limits, Keep.EVERY_POINT if every_point else keep_for_updates(self._run)))
+        """Where the weights drift, every point moves them, and so gets a row."""
+        return self.rows(self._slices(limits), self._every_point or self._run.learner.hyper.drifts)
 
-    def _slices(self, limits: Limits, keep: Keep) -> Iterator[Slice]:
-        run, quiet_points = self._run, 0
-        trainer = Trainer(run.method, run.problem.points)
-        for done in trainer.slices(self.state, limits, keep):
+    def _slices(self, limits: Limits) -> Iterator[Slice]:
+        run = self._run
+        for done in Trainer(run.learner, run.problem.points).slices(self.state, limits, Keep.POINTS):
             if not done.finite:
                 raise InputError(overflow_reason(run.settings, done.state.epoch))
             yield done
-            quiet_points += done.points * self.state.units - POINTS_PER_ROW * len(done.trace)
-            compiled.prepare(run.method.code, quiet_points * trainer.work_per_point)
 
-    def rows(self, slices: Iterable[Slice]) -> Iterator[Row]:
+    def rows(self, slices: Iterable[Slice], every_point: bool = False) -> Iterator[Row]:
         """In a batch, each mistake has a row, with the weights that the whole batch led to."""
-        batch = self._run.family.batch
+        batch = self._run.learner.hyper.batch
         count = len(self._run.problem.y)
         waiting: dict[int, list[Row]] = {}
         for done in slices:
             self.state = done.state
-            for row in self._rows_of(done):
+            for row in self._rows_of(done, every_point):
                 self.mistakes[row.point_index] += row.is_mistake
                 if batch == 1 or self._every_point:
                     yield row
                     continue
-                has_ended = (row.place + 1) % batch == 0 or row.place + 1 == count
+                has_ended = (row.position + 1) % batch == 0 or row.position + 1 == count
                 mistakes = waiting.setdefault(row.learner, [])
                 if row.is_mistake or self._run.rule.loss or (has_ended and not mistakes):
                     mistakes.append(row)
@@ -112,84 +99,80 @@ class Tracer:
 
     def mistakes_in(self, done: Slice) -> Indices:
         """For each point."""
-        traced = Traced(done.trace)
-        indices = traced.wholes[traced.errors != 0, -1]
-        if self._run.rule.loss:  # then every point has some error, and only its guess tells
-            indices = np.array([row.point_index for row in self._rows_of(done) if row.is_mistake], np.intp)
+        if self._run.rule.loss or self._run.learner.hyper.batch > 1:  # then an update does not tell of a mistake
+            indices = np.array([row.point_index for row in self._rows_of(done, False) if row.is_mistake], np.intp)
+        else:
+            indices = done.taken()[done.updated()]
         return np.bincount(indices, minlength=len(self.mistakes))
 
-    def _rows_of(self, done: Slice) -> Iterator[Row]:
-        run = self._run
-        traced = Traced(done.trace)
-        if not len(done.trace):
-            return
-        values = _values(run, traced.weights)
-        self._largest = np.maximum(self._largest, abs(values).max(axis=0))
-        values = on_paper(values, np.maximum(self._largest, run.settings.rate * run.problem.typical_input))
-        sums = self._sums(traced, done.start)
-        sums = on_paper(sums, np.maximum(abs(sums), abs(sums).mean()))
-        columns = traced.wholes.tolist(), traced.errors.tolist(), sums.tolist(), values.tolist()
-        for whole, error, row_sums, row_values in zip(*columns, strict=True):
-            epoch, place, learner, index = whole
-            guess, target, is_tie = self._judged(row_sums, learner, int(run.problem.y[index]))
-            is_mistake = guess != target if run.rule.loss else error != 0
-            point = run.problem.number(index)
-            yield Row(
-                epoch + 1, point, tuple(row_sums), guess, target, tuple(row_values),
-                learner, index, place, is_tie, is_mistake,
-            )  # fmt: skip
-
-    def _sums(self, traced: Traced, start: State) -> Floats:
-        """The driver keeps one sum. The others come from the weights of the row before."""
-        family, x = self._run.family, self._run.problem.x
-        if not family.sums_each_class:
-            return traced.totals[:, None]
-        before = np.vstack([start.weights, traced.weights[:-1]])
-        pairs = zip(traced.wholes[:, -1], before, strict=True)
-        return np.concatenate([family.sums(x[index][None], weights[None]) for index, weights in pairs])
+    def _rows_of(self, done: Slice, every_point: bool) -> Iterator[Row]:
+        """For the points that made an update or had an error, or else for every point."""
+        run, problem = self._run, self._run.problem
+        taken, updated = done.taken(), done.updated()
+        steps = np.argwhere(taken >= 0 if every_point or run.learner.hyper.batch > 1 else updated)
+        before = done.before().weights
+        for first in range(0, len(steps), ROWS_AT_ONCE):
+            rows, copies = some = tuple(steps[first : first + ROWS_AT_ONCE].T)
+            values = _values(run, done.copies.part(*some))
+            self._largest = np.maximum(self._largest, abs(values).max(axis=0))
+            values = rounded_as_on_paper(values, np.maximum(self._largest, run.settings.rate * problem.typical_input))
+            sums, errors = sums_and_errors(run.learner, before[some], problem.points, taken[some], copies)
+            sums = rounded_as_on_paper(sums, np.maximum(abs(sums), abs(sums).mean()))
+            columns = (each.tolist() for each in (rows, copies, taken[some], updated[some], sums, values))
+            for row, copy, index, has_update, row_sums, row_values, row_errors in zip(*columns, errors, strict=True):
+                if not (every_point or has_update or any(row_errors) or run.rule.loss):
+                    continue
+                guess, target, is_tie = self._judged(row_sums, copy, int(problem.y[index]))
+                yield Row(
+                    epoch=done.start.epoch + 1,
+                    point=problem.number(index),
+                    sums=tuple(row_sums),
+                    guess=guess,
+                    target=target,
+                    values=tuple(row_values),
+                    learner=copy,
+                    point_index=index,
+                    position=done.start.position + row,
+                    is_tie=is_tie,
+                    is_mistake=guess != target if run.rule.loss else any(row_errors),
+                )
 
     def _judged(self, sums: list[float], learner: int, label: int) -> tuple[str, str, bool]:
         """The guess, the target, and whether the guess was a tie that counts as wrong."""
-        run, knobs, classes = self._run, self._run.method.knobs, self._run.data.classes
+        run, hyper, classes = self._run, self._run.learner.hyper, self._run.data.classes
         if len(sums) > 1:
-            rival = plain(rival_of)(np.array(sums), label, knobs)
-            is_tie = rival >= 0 and sums[rival] == sums[label] and knobs.tie_is_mistake
+            rival = rival_of(np.array(sums), label, hyper)
+            is_tie = rival >= 0 and sums[rival] == sums[label] and hyper.tie_is_mistake
             return classes[label if rival < 0 else rival], classes[label], is_tie
         sides = run.problem.sides(learner)
         positive = label == run.problem.positive(learner)
-        is_tie = sums[0] == 0 and knobs.tie_is_mistake
-        guess = not positive if is_tie else fires(sums[0], knobs)
+        is_tie = sums[0] == 0 and hyper.tie_is_mistake
+        guess = not positive if is_tie else fires(sums[0], hyper)
         return sides[guess], sides[positive], is_tie
 
 
 def start_values(run: Run) -> tuple[float, ...]:
     """As `Row.values`, for the first learner as it stands."""
-    values = _values(run, run.state.weights[:1])
-    return tuple(on_paper(values, abs(values))[0].tolist())
+    values = _values(run, run.state.part(slice(1)))
+    return tuple(rounded_as_on_paper(values, abs(values))[0].tolist())
 
 
 def bias_places(run: Run) -> list[int]:
     """Where the biases are in `Row.values`."""
-    family = run.family
-    if isinstance(family, Dual):
-        return [family.inputs]
-    places = np.arange(float(family.size))[None]
-    return [int(place) for layer in family.layers(places) for place in layer[:, -1]]
+    places = np.arange(float(run.learner.size))[None]
+    return [int(place) for layer in run.learner.layers(places) for place in layer[:, -1]]
 
 
-def _values(run: Run, weights: Floats) -> Floats:
-    """`Row.values` for each row of a learner's weights."""
-    family = run.family
-    if isinstance(family, Dual):
-        return np.column_stack([family.alphas(weights), weights[:, -1]])
-    values = weights.copy()
-    end = family.layer_starts[1]
-    first_layer = weights[:, :end].reshape(-1, family.inputs + 1)
-    values[:, :end] = run.problem.pipeline.to_data_units(first_layer).reshape(len(weights), -1)
+def _values(run: Run, states: Arrays) -> Floats:
+    """`Row.values` for each of some learners' states."""
+    values = run.learner.traced(states).copy()
+    width = run.learner.inputs + 1
+    first_layer = values[:, : width * run.learner.sizes[1]]
+    first_layer[:] = run.problem.pipeline.to_data_units(first_layer.reshape(-1, width)).reshape(len(values), -1)
     return values
 
 
-def on_paper(values: Floats, largest: Floats) -> Floats:
+def rounded_as_on_paper(values: Floats, largest: Floats) -> Floats:
     """0.3, and never 0.30000000000000004"""
     decimals = np.clip(PAPER_DIGITS - np.ceil(np.log10(np.maximum(largest, 1e-300))), 0, 23)
     scale = 10.0**decimals

@@ -8,9 +8,9 @@ import numpy as np
 from perceptron_tui.model.data.examples import fresh_points
 from perceptron_tui.model.data.problem import Problem, Setup
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning import compiled, linear
+from perceptron_tui.model.learning.evaluate import evaluate
+from perceptron_tui.model.learning.learner import Points
 from perceptron_tui.model.learning.trainer import Limits, Trainer
-from perceptron_tui.model.learning.tuples import RuleCode
 from perceptron_tui.model.runs import restart, start
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import GENERATOR_SETTINGS, MAX_SEED, OPTIONS, Settings
@@ -77,12 +77,6 @@ class Experiment:
         settings = self.variations[label]
         return trials(self.setup, self.base, settings.with_seed((settings.seed + first) & MAX_SEED), count, self.limits)
 
-    @property
-    def codes(self) -> list[RuleCode]:
-        """What must be compiled for it."""
-        shape = len(self.setup.data.inputs), len(self.setup.data.classes)
-        return [start.family_of(each, *shape).code(each.rule_entry) for each in self.variations.values()]
-
     def start_of(self, label: str, trial: Trial) -> Run:
         return trial_start(self.setup, self.base, self.variations[label], trial.seed)
 
@@ -112,21 +106,22 @@ def trials(setup: Setup, base: Settings, varied: Settings, runs: int, limits: Li
                 problem = Problem.of(points, settings)
         except InputError as error:
             raise InputError(f"with seed {settings.seed}, {error}") from None
-        yield from _trial(problem, settings, limits)
+        yield from _trial(problem, settings, limits, runs - i - 1)
 
 
 def _seed_shapes_problem(settings: Settings) -> bool:
     return bool(settings.test) or any(name.startswith("random") for name in settings.features)
 
 
-def _trial(problem: Problem, settings: Settings, limits: Limits) -> Iterator[Trial | None]:
-    method = start.method_of(settings, problem.x, len(problem.data.classes), problem.mass)
-    compiled.load(method.code)
-    state = start.start_state(settings, problem.pipeline, problem.x, method.family)
+def _trial(problem: Problem, settings: Settings, limits: Limits, to_come: int) -> Iterator[Trial | None]:
+    learner = start.learner_of(settings, problem.x, len(problem.data.classes))
+    state = start.start_state(settings, problem.pipeline, problem.x, learner)
+    trainer = Trainer(learner, problem.points)
     finite = True
-    for done in Trainer(method, problem.points).slices(state, limits):
+    for done in trainer.slices(state, limits):
         state, finite = done.state, done.finite
         yield None
+    trainer.expect(to_come * state.steps_of(0))
 
     x, y = problem.test_x, problem.test_y
     if not len(y) and problem.setup.source.takes and not problem.setup.edits:
@@ -134,8 +129,7 @@ def _trial(problem: Problem, settings: Settings, limits: Limits) -> Iterator[Tri
         x = problem.pipeline.apply(raw)
     error = None
     if len(y) and finite:
-        knobs = method.knobs._replace(mass=linear.mass(x))
-        error = method.family.judge(x, y, state.answer(method.rule.answer), knobs).total / len(y)
+        error = evaluate(learner, state.reported(learner.rule.reported), Points.of(x, y)).total / len(y)
     yield Trial(settings.seed, state.updates, state.epoch, finite and state.converged, error, not finite)
 
 

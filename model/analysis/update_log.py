@@ -6,29 +6,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_tui.model.analysis.trace import Row, Tracer, keep_for_updates
+from perceptron_tui.model.analysis.trace import Row, Tracer
 from perceptron_tui.model.arrays import Indices
-from perceptron_tui.model.learning.counts import TOGETHER, Counts
+from perceptron_tui.model.learning.state import TOGETHER, Counts, Moment
 from perceptron_tui.model.learning.trainer import Keep
-from perceptron_tui.model.runs.replay import Position, replay
 from perceptron_tui.model.runs.run import Run
 
 MOST_WORK = 3_000_000
 """Points times weights in one epoch, past which it would take too long to list that epoch's updates."""
-MOST_COUNTED, MOST_COUNTED_UNDER_LOSS = 2_000_000, 20_000
-"""Points taken, past which their mistakes are not counted."""
+MOST_COUNTED, MOST_COUNTED_BY_ROWS = 2_000_000, 20_000
+"""Points taken, past which their mistakes are not counted. Under a loss or in batches, each point needs its row."""
+MOST_COUNTED_EPOCHS, MOST_COPIED = 2_000, 200_000_000
+"""Likewise for the epochs, and for the numbers in the copies of the state after each point."""
 
 
-def between(run: Run, epoch: int, end: Position) -> Iterator[Row]:
+def between(run: Run, epoch: int, end: Moment) -> Iterator[Row]:
     """The rows from the start of an epoch."""
-    slices = replay(run.problem, run.method, run.history, run.at(epoch).state, end, keep_for_updates(run))
+    slices = run.replay(run.at(epoch).state, end, Keep.POINTS)
     return Tracer(run).rows(slices)
 
 
 class UpdateLog:
     """Up to `end`, which may be later than the run's own position."""
 
-    def __init__(self, run: Run, end: Position) -> None:
+    def __init__(self, run: Run, end: Moment) -> None:
         self._run, self._end = run, end
         updates = Counts(run.history.counts.rows[: end[0]]).updates[:, TOGETHER]
         self._starts = np.concatenate([[0], updates.cumsum()]).astype(np.intp)
@@ -36,7 +37,7 @@ class UpdateLog:
 
     @staticmethod
     def can_list(run: Run) -> bool:
-        return len(run.problem.y) * run.family.learners * max(run.family.size, 150) <= MOST_WORK
+        return len(run.problem.y) * run.learner.copies * max(run.learner.size, 150) <= MOST_WORK
 
     def _played(self, epoch: int) -> list[Row]:
         return list(between(self._run, epoch, min((epoch + 1, 0), self._end)))
@@ -48,9 +49,10 @@ class UpdateLog:
         epoch = int(np.searchsorted(self._starts, number, side="right")) - 1
         return self._rows_of(epoch)[number - int(self._starts[epoch])]
 
-    def count_until(self, position: Position) -> int:
-        epoch, place = position
-        return int(self._starts[epoch]) + (sum(row.place < place for row in self._rows_of(epoch)) if place else 0)
+    def count_until(self, moment: Moment) -> int:
+        epoch, position = moment
+        in_epoch = sum(row.position < position for row in self._rows_of(epoch)) if position else 0
+        return int(self._starts[epoch]) + in_epoch
 
 
 class Tally(NamedTuple):
@@ -67,11 +69,13 @@ def tally(run: Run, earlier: Tally | None = None) -> Tally | None:
     if earlier and _leads_to(earlier.run, run):
         state = earlier.run.state
         counts = earlier.counts.copy()
-    most = MOST_COUNTED_UNDER_LOSS if run.rule.loss else MOST_COUNTED
-    if (run.epoch - state.epoch) * len(counts) * state.units > most:
+    most = MOST_COUNTED_BY_ROWS if run.rule.loss or run.learner.hyper.batch > 1 else MOST_COUNTED
+    epochs = run.epoch - state.epoch
+    points = epochs * len(counts)
+    if points * state.learners > most or epochs > MOST_COUNTED_EPOCHS or points * state.table.size > MOST_COPIED:
         return None
     tracer = Tracer(run)
-    for done in replay(run.problem, run.method, run.history, state, run.state.position, Keep.TRACE):
+    for done in run.replay(state, run.state.moment, Keep.POINTS):
         counts += tracer.mistakes_in(done)
     return Tally(run, counts)
 
@@ -79,4 +83,4 @@ def tally(run: Run, earlier: Tally | None = None) -> Tally | None:
 def _leads_to(earlier: Run, run: Run) -> bool:
     if earlier.problem is not run.problem or earlier.settings is not run.settings:
         return False
-    return earlier.history.rates == run.history.rates and earlier.state.position <= run.state.position
+    return earlier.history.rates == run.history.rates and earlier.state.moment <= run.state.moment

@@ -8,7 +8,7 @@ from perceptron_tui.model.arrays import Floats, Labels
 from perceptron_tui.model.data.features import Pipeline
 from perceptron_tui.model.data.kernels import Kernel
 from perceptron_tui.model.data.problem import Problem
-from perceptron_tui.model.learning.counts import TOGETHER
+from perceptron_tui.model.learning.state import TOGETHER
 from perceptron_tui.model.runs.run import Run
 
 MOST_CELLS = 20_000_000
@@ -17,7 +17,9 @@ MOST_CELLS = 20_000_000
 
 def subjects(run: Run) -> list[int]:
     """What gets a verdict: each perceptron; or all the classes together, where they are learned so."""
-    return [TOGETHER] if run.family.moves_as_one and run.problem.units > 1 else list(range(run.problem.units))
+    return (
+        [TOGETHER] if run.learner.learns_classes_together and run.problem.units > 1 else list(range(run.problem.units))
+    )
 
 
 def verdicts(run: Run) -> list[Verdict]:

@@ -17,8 +17,7 @@ from perceptron_tui.model.data.examples import EXAMPLES, example
 from perceptron_tui.model.data.features import Pipeline
 from perceptron_tui.model.data.typed_points import is_typed, typed_points
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning import linear
-from perceptron_tui.model.learning.tuples import Points
+from perceptron_tui.model.learning.learner import Points
 from perceptron_tui.model.settings import GENERATOR_SETTINGS, TABLE_DEFAULTS, Settings
 
 
@@ -116,7 +115,6 @@ class Problem:
     test_raw: Floats
     test_x: Floats
     test_y: Labels
-    mass: float
 
     @classmethod
     def of(cls, setup: Setup, settings: Settings) -> "Problem":
@@ -143,26 +141,25 @@ class Problem:
             raw, test_raw = _filled(raw, medians), _filled(test_raw, medians)
         pipeline, x = Pipeline.fit(raw, settings)
         test_x = pipeline.apply(test_raw) if len(test_y) else x[:0]
-        mass = linear.mass(x) + (linear.mass(test_x) if len(test_y) else 0)
-        return cls(setup, pipeline, raw, x, y, rows, test_raw, test_x, test_y, mass)
+        return cls(setup, pipeline, raw, x, y, rows, test_raw, test_x, test_y)
 
     @property
     def data(self) -> Dataset:
         return self.setup.data
 
-    @property
+    @cached_property
     def points(self) -> Points:
-        return Points(self.x, self.y)
+        return Points.of(self.x, self.y)
 
-    @property
+    @cached_property
     def test(self) -> Points:
-        return Points(self.test_x, self.test_y)
+        return Points.of(self.test_x, self.test_y)
 
     @cached_property
     def typical_input(self) -> float:
         """The root mean square of the inputs in training units, but at most 1."""
-        squares = max(self.mass - len(self.x), 0)
-        return min(1.0, math.sqrt(squares / max(self.x.size, 1)))
+        sum_of_squares = float(np.vdot(self.x, self.x))
+        return min(1.0, math.sqrt(sum_of_squares / max(self.x.size, 1)))
 
     def keys(self, bias: bool) -> list[tuple[str, int | str]]:
         """What each weight belongs to, told so that it can be found again among other features."""

@@ -11,7 +11,6 @@ from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.examples import class_letters, numbered_inputs
 from perceptron_tui.model.data.problem import Setup, Source
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning import compiled
 from perceptron_tui.model.learning.trainer import Limits, Trainer
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import Settings
@@ -31,7 +30,7 @@ def exercises(settings: Settings, wanted: range, limits: Limits) -> Iterator[Run
         raise InputError(f"points must be at least {settings.classes}, one for each class")
     seen: set[frozenset[tuple[float, ...]]] = set()
     misses: list[int | None] = []
-    work = all_work = 0
+    work = 0
     for attempt in count():
         if len(misses) >= MOST_TRIES or work > MOST_WORK:
             raise InputError(_why_none(settings, wanted, misses, len(seen)))
@@ -41,9 +40,7 @@ def exercises(settings: Settings, wanted: range, limits: Limits) -> Iterator[Run
             continue
         run = Run.start(Setup(Source(data.name), data), settings)
         updates, its_work = _updates_needed(run, wanted, limits)
-        work, all_work = work + its_work, all_work + its_work
-        if seen:  # so more will come, and they may be many
-            compiled.prepare(run.method.code, all_work / 4)
+        work += its_work
         points = frozenset(map(tuple, np.column_stack([data.x, data.y]).tolist()))
         if updates in wanted and points not in seen:
             seen.add(points)
@@ -78,14 +75,14 @@ def _points(settings: Settings, attempt: int) -> Dataset | None:
 
 def _updates_needed(run: Run, wanted: range, limits: Limits) -> tuple[int | None, int]:
     """None if it is more than is wanted, or the run does not converge. And the work that it took."""
-    trainer = Trainer(run.method, run.problem.points)
+    trainer = Trainer(run.learner, run.problem.points)
     state = run.state
     points = 0
     for done in trainer.slices(state, limits._replace(updates=min(limits.updates, wanted.stop))):
         state = done.state
         points = points + done.points
     has_ended = state.converged or not limits.until_converged or state.updates >= limits.updates
-    work = (points + 100) * trainer.work_per_point * state.units
+    work = (points + 100) * trainer.work_per_point
     return state.updates if has_ended and state.updates < wanted.stop else None, work
 
 

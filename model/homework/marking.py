@@ -10,7 +10,7 @@ from perceptron_tui.model.analysis.trace import Row, Tracer, bias_places, start_
 from perceptron_tui.model.homework import slips
 from perceptron_tui.model.homework.answer_sheet import Rows
 from perceptron_tui.model.homework.tables import Answer, Table, Values
-from perceptron_tui.model.learning.state import State
+from perceptron_tui.model.learning.state import Moment, State
 from perceptron_tui.model.learning.trainer import Limits
 from perceptron_tui.model.runs.run import Run
 
@@ -45,7 +45,7 @@ class Marker:
         ]
         self._start = start_values(run)
         self._bias_places = bias_places(run)
-        self._can_follow = run.family.is_plain and run.state.units == 1
+        self._can_follow = run.learner.is_plain and run.state.learners == 1
         self._slips = slips.Slips(run, limits)
         self._next_update = lru_cache(maxsize=4096)(self._update_after)
 
@@ -95,7 +95,7 @@ class Marker:
 
     def _update_after(self, key: "_Key") -> tuple[Row | None, State]:
         start, limits = self._run.state, self._limits
-        state = State.of(np.frombuffer(key.flat).copy(), 1, *key.position)
+        state = start.with_numbers(np.frombuffer(key.numbers), key.moment)
         updates_left = min(limits.updates - (state.updates - start.updates), 1)
         tracer = Tracer(self._run)
         tracer.state = state
@@ -104,12 +104,12 @@ class Marker:
 
 
 class _Key(NamedTuple):
-    flat: bytes
-    position: tuple[int, int]
+    numbers: bytes
+    moment: Moment
 
     @classmethod
     def of(cls, state: State) -> "_Key":
-        return cls(state.flat.tobytes(), state.position)
+        return cls(state.table.tobytes(), state.moment)
 
 
 def _without_repeats(rows: Iterator[Row]) -> Iterator[Row]:

@@ -12,7 +12,7 @@ from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.homework.tables import Answer, Table, Values
 from perceptron_tui.model.learning.trainer import Keep, Limits, Trainer
 from perceptron_tui.model.runs.run import Run
-from perceptron_tui.model.settings import ACTIVATIONS, OPTIONS
+from perceptron_tui.model.settings import NEGATIVE_TARGETS, OPTIONS
 from perceptron_tui.model.words import rounded
 
 MOST_STARTS = 20
@@ -55,7 +55,7 @@ class Slips:
     def _single_slips(self) -> dict[str, Table]:
         settings = self._run.settings
         changes: dict[str, dict[str, Any]] = {f"--tie {tie}": {"tie": tie} for tie in OPTIONS["tie"].choices}
-        changes |= {f"--activation {name}": {"activation": name} for name in ACTIVATIONS}
+        changes |= {f"--activation {name}": {"activation": name} for name in NEGATIVE_TARGETS}
         changes["--no-bias" if settings.bias else "a bias, where there is none"] = {"bias": not settings.bias}
         changes["--rate 1"] = {"rate": 1}
         return self._tables(changes) | {"a flipped sign: the update is subtracted": self._subtracting()}
@@ -66,7 +66,7 @@ class Slips:
         if self._run.settings.order == "given" and not self._run.settings.kernel:
             for first in range(1, min(len(self._run.problem.y), MOST_STARTS)):
                 tables[f"starting at point {self._run.problem.number(first)}"] = self._starting_at(first)
-        pairs = ((tie, name) for tie in OPTIONS["tie"].choices for name in ACTIVATIONS)
+        pairs = ((tie, name) for tie in OPTIONS["tie"].choices for name in NEGATIVE_TARGETS)
         changes = {f"--tie {tie} --activation {name}": {"tie": tie, "activation": name} for tie, name in pairs}
         return tables | self._tables({**changes, "--init zeros": {"init": "zeros"}})
 
@@ -77,8 +77,8 @@ class Slips:
 
     def _subtracting(self) -> Table:
         run = self._run
-        trainer = Trainer(run.method.at_rate(-run.settings.rate), run.problem.points)
-        slices = trainer.slices(run.state, self._limits, Keep.TRACE)
+        trainer = Trainer(run.learner.at_rate(-run.settings.rate), run.problem.points)
+        slices = trainer.slices(run.state, self._limits, Keep.POINTS)
         return Table(Tracer(run).rows(done for done in slices if done.finite))
 
     def _starting_at(self, first: int) -> Table:
@@ -89,13 +89,13 @@ class Slips:
     def _other_start(self, answer: Answer) -> str | None:
         """Start weights that give all of it: its first row itself, or that row less an update."""
         run = self._run
-        if not run.family.is_plain or run.state.units > 1 or len(answer) < 3 or run.settings.scale != "none":
+        if not run.learner.is_plain or run.state.learners > 1 or len(answer) < 3 or run.settings.scale != "none":
             return None
-        step = run.settings.rate * (1 - run.method.knobs.negative_target)
+        step = run.settings.rate * (1 - run.learner.hyper.negative_target)
         first = np.array(answer.values[0])
         starts = [(answer.values[0], answer.without_first())]
         for x, label in zip(run.problem.x[:FIRST_MISTAKES], run.problem.y, strict=False):
-            update = (step if label else -step) * np.append(x, run.method.knobs.bias_input)
+            update = (step if label else -step) * np.append(x, run.learner.hyper.bias_input)
             starts.append((tuple((first - update).round(10).tolist()), answer))
         for start, rest in starts:
             init = start if run.settings.bias else start[:-1]

@@ -1,6 +1,6 @@
-"""How a perceptron learns. Start with `rules`.
+"""How a perceptron learns. Start with `linear`, and then read `kernel` and `network`.
 
-The functions of the kernel, which `jit.KERNEL` lists, run both under numba and as plain Python (see `compiled`). So
-they keep to what both understand: they take a table a row at a time, index single numbers, and write their results
-into arrays that the caller made.
+Each of those has a training loop, which runs both compiled by numba and as plain Python (see `jit`). So the loops, and
+the functions that they call, keep to what both understand. They index a table one row at a time, as in `x[i][j]`, and
+they write their results into arrays that the caller made.
 """

@@ -1,155 +1,225 @@
-"""One neuron as the screen sees it, and which points a row of weights for each class gets wrong."""
+"""The perceptron: a weight for each input, and a bias."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable
+from math import inf
+from typing import Any
 
 import numpy as np
 
-from perceptron_tui.model.arrays import Flags, Floats, Indices, Labels
-from perceptron_tui.model.learning import compiled
-from perceptron_tui.model.learning.squashing import SQUASHES
-from perceptron_tui.model.learning.sums import largest_tie
-from perceptron_tui.model.learning.tuples import Knobs, Outputs, Points
+from perceptron_tui.model.arrays import Floats
+from perceptron_tui.model.learning import jit, ties
+from perceptron_tui.model.learning.learner import Examples, Learner
+from perceptron_tui.model.learning.orders import Schedule, epoch_seed, prefetch, random_below, stretch, whole_batches
+from perceptron_tui.model.learning.rules import side_of, threshold
+from perceptron_tui.model.learning.state import Arrays
+from perceptron_tui.model.learning.updates import (
+    Hyperparameters,
+    LearnerState,
+    add,
+    copy,
+    drift,
+    leave_copy,
+    offer_to_pocket,
+)
 
-SHORT_DOT = 8192
-"""A longer one would wake the threads of BLAS, which then spin on the cores that training wants."""
-
-
-class Judgement(NamedTuple):
-    guesses: Labels
-    wrong: Flags
-    total: int
-    each: Indices
-    """How many each perceptron gets wrong by itself."""
-
-
-def mass(x: Floats, on_one_core: bool = False) -> float:
-    """The sum of every square, and 1 for each row's bias; not finite if a value is not."""
-    if not on_one_core or x.size <= SHORT_DOT or not x.flags.c_contiguous:
-        return float(np.vdot(x, x)) + len(x)
-    flat = x.ravel()
-    whole = x.size - x.size % SHORT_DOT
-    pieces = flat[:whole].reshape(-1, SHORT_DOT)
-    rest = flat[whole:]
-    with np.errstate(over="ignore", invalid="ignore"):
-        return float(np.vecdot(pieces, pieces).sum() + np.vdot(rest, rest)) + len(x)
+Guess = Callable[[float, float, Hyperparameters], float]
 
 
-def judge(x: Floats, y: Labels | None, weights: Floats, knobs: Knobs) -> Judgement:
-    """Each point's guessed class and, given the true ones, whether it is wrong. `knobs.mass` must cover `x`."""
-    guesses = np.zeros(len(x), np.int8)
-    outputs = Outputs(guesses, np.zeros(len(x), np.bool_), np.zeros(0 if y is None else len(weights), np.intp))
-    kernel = compiled.judge_for(len(x) * len(weights) * compiled.work_per_point(x.shape[1]))
-    points = compiled.packed(Points(x, guesses if y is None else y))
-    total = kernel(points, np.ascontiguousarray(weights, np.float64), knobs, outputs)
-    return Judgement(guesses, outputs.wrong, total, outputs.each)
+def training_loop(
+    guess_of: Guess,
+    *,
+    has_loss: bool,
+    has_margin: bool,
+    keeps_mean: bool,
+    keeps_best: bool,
+    shuffled: bool,
+    mistakes_only: bool,
+    in_batches: bool,
+    balanced: bool,
+    drifts: bool,
+    two_inputs: bool,
+) -> Callable[..., int]:
+    """The loop for these options. The compiler leaves out each line whose option is off, and so can you."""
+    mistake_by = threshold if has_loss else guess_of
+
+    def train(
+        state: LearnerState, before: Floats, data: Examples, schedule: Schedule, hyper: Hyperparameters, copies: Floats
+    ) -> int:
+        w, targets = state.weights, data.targets.T[0]
+        for number in range(len(copies)):
+            epoch, first, end = stretch(schedule, number)
+            start, stop = whole_batches(first, end, hyper.batch, schedule.points) if in_batches else (first, end)
+            near = ties.near(ties.absolute_sum(w), data.longest, hyper.rate, schedule.points)
+            updates = offered = 0
+            if keeps_best and state.steps[0] == 0:
+                state.pocket_wrong[0] = inf
+                offer_to_pocket(state, count_mistakes(mistake_by, w, data, near, hyper, inf))
+
+            for position in range(start, stop):
+                # Which point
+                i = position
+                if shuffled:
+                    i = schedule.orders[epoch][position]
+                    prefetch(data.x, schedule.orders, epoch, position)
+                if mistakes_only:
+                    seed = epoch_seed(schedule.key, schedule.epoch + epoch)
+                    i = random_mistake(mistake_by, w, data, near, hyper, seed, position)
+                    if i < 0:
+                        end = position
+                        break
+                    schedule.orders[epoch][position] = i
+                x = as_pair(data.x[i]) if two_inputs else data.x[i]
+                target = float(targets[i])
+
+                # Every point of a batch is guessed by the weights from before that batch.
+                opens = closes = position
+                if in_batches:
+                    opens = position - position % hyper.batch
+                    closes = min(opens + hyper.batch, schedule.points) - 1
+                    if position == opens:
+                        copy(w, before)
+                guessing = before if in_batches else w
+
+                # The sum, the guess and the error
+                level = side_of(target) * hyper.margin if has_margin else 0.0
+                total = ordered_sum(guessing, x) if has_loss else weighted_sum(guessing, x, level, near, hyper)
+                guess = guess_of(total, target, hyper)
+                error = target - guess
+
+                # The update
+                steps = state.steps[0] + closes - first if keeps_mean else 0.0
+                if drifts and position == opens:
+                    drift(state, 0, len(w), closes + 1 - opens, steps, hyper)
+                if has_loss or error != 0:
+                    updates += 1
+                    if balanced:
+                        error *= data.importance[i]
+                    add(w, hyper.rate * error, x, hyper)
+                    if keeps_mean:
+                        add(state.kept, hyper.rate * steps * error, x, hyper)
+                if keeps_best and position == closes and updates > offered:
+                    offered = updates
+                    offer_to_pocket(state, count_mistakes(mistake_by, w, data, near, hyper, state.pocket_wrong[0]))
+
+            leave_copy(state, end - first, updates, copies[number])
+            if updates == 0 and schedule.stops_when_right:
+                return number + 1
+        return len(copies)
+
+    return train
 
 
-def sums(x: Floats, weights: Floats) -> Floats:
-    """[output, point], which numpy goes through far more quickly than the other way round."""
-    found: Floats = weights[:, :-1] @ x.T
-    found += weights[:, -1:]
-    return found
+# The sum
 
 
-def guesses(x: Floats, weights: Floats, knobs: Knobs) -> Labels:
-    """Those of `judge`, which here sees only the points that are close to a tie. `knobs.mass` must cover `x`."""
-    totals = sums(x, weights)
-    longest = weights[np.vecdot(weights, weights).argmax()]
-    near = largest_tie(longest.tolist(), 0, knobs)
-    if len(weights) == 1:
-        found: Labels = (totals[0] > 0).view(np.int8)
-        is_close = np.abs(totals[0], out=totals[0]) <= near
-    else:
-        is_leading = (totals >= totals.max(axis=0) - near).view(np.int8)
-        found = np.einsum("k,ki->i", np.arange(len(weights), dtype=np.int8), is_leading)
-        is_close = is_leading.sum(axis=0, dtype=np.int8) > 1
-    if len(close := np.flatnonzero(is_close)):
-        found[close] = judge(x[close], None, weights, knobs).guesses
-    return found
+def weighted_sum(w: Floats, x: Floats, level: float, near: float, hyper: Hyperparameters) -> float:
+    """w·x + bias. Where that equals `level` on paper it is exactly `level` here too, whatever the rounding."""
+    total = quick_sum(w, x)
+    if abs(total - level) > near:
+        return total
+    return sum_on_paper(w, x, level, hyper)
 
 
-def judge_sums(sums: Floats, y: Labels | None, knobs: Knobs) -> Judgement:
-    """Likewise from each point's sums, one for each class or one for two."""
-    count, outputs = sums.shape
-    labels = np.zeros(count, np.int8) if y is None else y
-    is_own = labels[:, None] == (np.arange(outputs) if outputs > 1 else 1)
-    fire = (sums >= 0) if knobs.tie_is_positive else (sums > 0)
-    alone = (fire != is_own) | ((sums == 0) & knobs.tie_is_mistake)
-    if outputs == 1:
-        guesses = fire[:, 0].view(np.int8)
-        wrong = alone[:, 0]
-    else:
-        guesses = sums.argmax(axis=1).astype(np.int8)
-        wrong = guesses != labels
-        if knobs.tie_is_mistake:
-            wrong |= (sums == sums.max(axis=1, keepdims=True)).sum(axis=1) > 1
-    return Judgement(guesses, wrong, int(wrong.sum()), alone.sum(axis=0))
+def quick_sum(w: Floats, x: Floats) -> float:
+    """Compiled, this adds in whatever order is quickest. Without a bias, the last weight stays 0."""
+    inputs = len(x)
+    total: float = w[inputs]
+    for j in range(inputs):
+        total += w[j] * x[j]
+    return total
 
 
-class Hidden(NamedTuple):
-    """Layers of hidden units. Each has a row of weights for each unit, with the bias last."""
-
-    layers: tuple[Floats, ...] = ()
-    squash: str = ""
-
-    def outputs(self, x: Floats) -> Floats:
-        """Of the last layer; with no layers, `x` itself."""
-        for layer in self.layers:
-            x = SQUASHES[self.squash].on_arrays(np, x @ layer[:, :-1].T + layer[:, -1])
-        return x
+def ordered_sum(w: Floats, x: Floats) -> float:
+    """From left to right. Under a loss the weights inherit the sum's rounding, which must be the same everywhere."""
+    inputs = len(x)
+    total = 0.0
+    for j in range(inputs):
+        total += w[j] * x[j]
+    return float(total + w[inputs])
 
 
-class Terms(NamedTuple):
-    """What is multiplied in one sum, with the bias's input and weight last if there is one."""
+def sum_on_paper(w: Floats, x: Floats, level: float, hyper: Hyperparameters) -> float:
+    size = term_size(w[len(x)], hyper.bias_input, hyper.rate)
+    for j in range(len(x)):
+        size += term_size(w[j], x[j], hyper.rate)
+    total = ordered_sum(w, x)
+    return level if ties.is_tie(total - level, size) else total
 
-    inputs: Floats
-    weights: Floats
+
+def term_size(weight: Any, value: Any, rate: float) -> Any:
+    """A weight may itself be what rounding left when updates cancelled, so the size of an update counts too."""
+    return abs(weight * value) + rate * value * value
 
 
-@dataclass(frozen=True, eq=False)
-class Linear:
-    """One perceptron, or one unit of a network. Points are given to it in training units."""
+def as_pair(x: Floats) -> Any:
+    """The compiler knows that a pair has two numbers, and so needs no loop over them."""
+    return x[0], x[1]
 
-    scaled: Floats
-    """Its weights in training units."""
-    own: Floats
-    """Its weights in the data's own units."""
-    has_bias: bool
-    below: Hidden = Hidden()  # noqa: RUF009  a tuple
-    """What the points go through before they reach it."""
-    length: float | None = None
-    """Of its weights, where that is not what they show: in a kernel's space, or 1 for a sum that is no distance."""
 
-    @property
-    def has_boundary(self) -> bool:
-        return bool(self.scaled[:-1].any())
+# Looking at all the points, for the pocket and for the order `random-mistake`
 
-    def sums(self, x: Floats) -> Floats:
-        return self.own_sums(self.below.outputs(x))
 
-    def own_sums(self, inputs: Floats) -> Floats:
-        """For what reaches it."""
-        sums: Floats = inputs @ self.scaled[:-1] + self.scaled[-1]
-        return sums
+def is_mistake(guess_of: Guess, w: Floats, x: Floats, target: float, near: float, hyper: Hyperparameters) -> bool:
+    total = weighted_sum(w, x, side_of(target) * hyper.margin, near, hyper)
+    return guess_of(total, target, hyper) != target
 
-    def distances(self, x: Floats) -> Floats:
-        """From the boundary, above 0 on its positive side."""
-        length = float(np.linalg.norm(self.scaled[:-1])) if self.length is None else self.length
-        return self.sums(x) / (length or 1.0)
 
-    def rows(self, scaled: bool = False) -> Floats:
-        """For the weight table: a weight for each input, then the bias if there is one."""
-        weights = self.scaled if scaled else self.own
-        return weights if self.has_bias else weights[:-1]
+def count_mistakes(guess_of: Guess, w: Floats, data: Examples, near: float, hyper: Hyperparameters, most: float) -> int:
+    """It stops counting at `most`."""
+    targets = data.targets.T[0]
+    count = 0
+    for i in range(len(targets)):
+        count += is_mistake(guess_of, w, data.x[i], float(targets[i]), near, hyper)
+        if count >= most:
+            break
+    return count
 
-    def terms(self, point: Floats) -> Terms:
-        point = self.below.outputs(point)
-        return Terms(np.append(point, 1.0) if self.has_bias else point, self.rows(scaled=True))
 
-    def line(self, across: int, up: int, held: Floats) -> tuple[float, float, float]:
-        """(a, b, c) for the sum ax + by + c over two raw inputs, with the others as in `held`. It knows no features."""
-        others = held.copy()
-        others[[across, up]] = 0
-        b = float(self.own[up]) if up != across else 0.0
-        return float(self.own[across]), b, float(self.own[:-1] @ others + self.own[-1])
+def random_mistake(
+    guess_of: Guess, w: Floats, data: Examples, near: float, hyper: Hyperparameters, seed: int, position: int
+) -> int:
+    """The index of a point that the rule gets wrong, or -1 if there is none."""
+    targets = data.targets.T[0]
+    to_pass = random_below(count_mistakes(guess_of, w, data, near, hyper, inf), seed, position)
+    for i in range(len(targets)):
+        to_pass -= is_mistake(guess_of, w, data.x[i], float(targets[i]), near, hyper)
+        if to_pass < 0:
+            return i
+    return -1
+
+
+class Linear(Learner):
+    """One perceptron for two classes; or for more, one for each class against the rest."""
+
+    views = ("path",)
+
+    def loop(self) -> jit.Loop:
+        rule, hyper = self.rule, self.hyper
+        return jit.loop_from(
+            training_loop,
+            rule.guess,
+            has_loss=rule.loss is not None,
+            has_margin=hyper.margin > 0,
+            keeps_mean=rule.reported.keeps_mean,
+            keeps_best=rule.reported.keeps_best,
+            shuffled=self.order.shuffled,
+            mistakes_only=self.order.mistakes_only,
+            in_batches=hyper.batch > 1,
+            balanced=hyper.balance,
+            drifts=hyper.drifts,
+            two_inputs=self.inputs == 2,
+        )
+
+    def own_arrays(self, state: Arrays, count: int) -> Any:
+        return np.empty(self.size)
+
+    def work_per_point(self, count: int) -> int:
+        looks_at_all = self.rule.reported.keeps_best or self.order.mistakes_only
+        work = (self.inputs + 12) * self.sizes[-1] * (1 if self.is_plain and not self.rule.loss else 2)
+        return work * (count // 4 + 1 if looks_at_all else 1)
+
+    def term_sizes(self, units: Floats, x: Floats) -> Floats:
+        rate = self.hyper.rate
+        sizes: Floats = term_size(units[:, :-1], x, rate).sum(axis=1)
+        sizes += term_size(units[:, -1], self.hyper.bias_input, rate)
+        return sizes

@@ -1,75 +1,79 @@
-"""The parts that the rules are made of: the sum, the activation and the update."""
+"""Units as the panes and reports see them: their sums for any points, in numpy, and their weights as rows."""
 
-from __future__ import annotations
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from typing import TYPE_CHECKING
+import numpy as np
 
-from perceptron_tui.model.learning.sums import paper_sum, quick_sum
-from perceptron_tui.model.learning.tuples import Knobs
-
-if TYPE_CHECKING:
-    from perceptron_tui.model.arrays import Floats
+from perceptron_tui.model.arrays import Floats
+from perceptron_tui.model.learning.activations import ACTIVATIONS
 
 
-def weighted_sum(w: Floats, x: Floats, knobs: Knobs, level: float = 0.0) -> float:
-    """w·x + bias - level. Where that is 0 on paper it is exactly 0 here too, whatever the rounding."""
-    total = quick_sum(w, x) - level
-    if abs(total) > knobs.near:
-        return total
-    return paper_sum(w, x, knobs, level)
+def layer_sums(layer: Floats, x: Floats) -> Floats:
+    """[unit, point], from a layer's weights as [unit, input and then bias] and the points as [point, input].
 
-
-def activation(total: float, target: int, knobs: Knobs) -> int:
-    """The guess: the output of the class on whose side of 0 the sum lies. The tie rule decides a sum of 0.
-
-    Asking first whether that is the target's side lets the processor foresee the usual case, a right guess.
+    Any axes in front of those, such as one for the epoch, stay in front.
     """
-    agreement = total * side_of(target)
-    if agreement > 0:
-        return target
-    if agreement < 0 or knobs.tie_is_mistake:
-        return opposite(target, knobs)
-    return output(knobs.tie_is_positive, knobs)
+    sums: Floats = layer[..., :-1] @ x.mT
+    sums += layer[..., -1:]
+    return sums
 
 
-def update(w: Floats, x: Floats, error: float, knobs: Knobs) -> None:
-    """w += rate * error * x"""
-    if error != 0:
-        add(w, knobs.rate * error, x, knobs)
+class Hidden(NamedTuple):
+    """Layers of hidden units. Each has a row of weights for each unit, with the bias last."""
+
+    layers: tuple[Floats, ...] = ()
+    activation: str = ""
+
+    def outputs(self, x: Floats) -> Floats:
+        """The forward pass, as far as the last of these layers: [point, unit]. With no layers it is `x` itself."""
+        for layer in self.layers:
+            x = ACTIVATIONS[self.activation].on_arrays(np, layer_sums(layer, x)).mT
+        return x
 
 
-def add(w: Floats, factor: float, x: Floats, knobs: Knobs) -> None:
-    """w += factor * x"""
-    inputs = len(x)
-    for j in range(inputs):
-        w[j] += factor * x[j]
-    w[inputs] += factor * knobs.bias_input
+class Terms(NamedTuple):
+    """What is multiplied in one sum, with the bias's input and weight last if there is one."""
+
+    inputs: Floats
+    weights: Floats
 
 
-def fires(total: float, knobs: Knobs) -> bool:
-    """Is the guess the positive class?"""
-    if total == 0:
-        return knobs.tie_is_positive
-    return total > 0
+@dataclass(frozen=True, eq=False)
+class Neuron:
+    """One perceptron, or one unit of a network. Points are given to it in training units."""
 
+    scaled: Floats
+    """Its weights in training units."""
+    own: Floats
+    """Its weights in the data's own units."""
+    has_bias: bool
+    below: Hidden = Hidden()  # noqa: RUF009  a tuple
+    """What the points go through before they reach it."""
 
-def is_wrong(total: float, positive: bool, knobs: Knobs) -> bool:
-    """For a point that is of the positive class, or is not."""
-    if total == 0 and knobs.tie_is_mistake:
-        return True
-    return fires(total, knobs) != positive
+    @property
+    def has_boundary(self) -> bool:
+        return bool(self.scaled[:-1].any())
 
+    def sums(self, x: Floats) -> Floats:
+        return self.own_sums(self.below.outputs(x))
 
-def output(positive: bool, knobs: Knobs) -> int:
-    """1 for the positive class, and -1 or 0 for the negative."""
-    sign = 2 * positive - 1  # the processor would mispredict an `if`
-    return max(sign, knobs.negative_target)
+    def own_sums(self, inputs: Floats) -> Floats:
+        """For the inputs that reach it."""
+        return layer_sums(self.scaled[None], inputs)[..., 0, :]
 
+    def rows(self, scaled: bool = False) -> Floats:
+        """For the weight table: a weight for each input, then the bias if there is one."""
+        weights = self.scaled if scaled else self.own
+        return weights if self.has_bias else weights[:-1]
 
-def side_of(target: int) -> int:
-    """+1 or -1, whatever the activation: the y of the textbooks."""
-    return 2 * (target > 0) - 1
+    def terms(self, point: Floats) -> Terms:
+        point = self.below.outputs(point[None])[0]
+        return Terms(np.append(point, 1.0) if self.has_bias else point, self.rows(scaled=True))
 
-
-def opposite(target: int, knobs: Knobs) -> int:
-    return output(target <= 0, knobs)
+    def line(self, across: int, up: int, held: Floats) -> tuple[float, float, float]:
+        """(a, b, c) for the sum ax + by + c over two raw inputs, with the others as in `held`. It knows no features."""
+        others = held.copy()
+        others[[across, up]] = 0
+        b = float(self.own[up]) if up != across else 0.0
+        return float(self.own[across]), b, float(self.own[:-1] @ others + self.own[-1])

@@ -1,161 +1,160 @@
-"""The learning rules. Each is one function for one point, and one entry in `RULES`, at the end of this file.
+"""The learning rules. Each is one entry in `RULES`, at the end of this file: its guess, its loss and its wording.
 
-A rule is given the weights `w` (the bias last), a point `x` and its target. It changes `w`, and gives back the sum
-and the error. These very functions do the training: `compiled` turns them into machine code.
+The rules differ in how they guess. For all of them error = target - guess, and the update is w += rate × error × x.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import exp, log, log1p
-from typing import TYPE_CHECKING, NamedTuple
+from math import exp, log
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from perceptron_tui.model.learning.answers import AVERAGE, LAST, POCKET, STEADY, Answer
-from perceptron_tui.model.learning.neuron import activation, is_wrong, opposite, side_of, update, weighted_sum
-from perceptron_tui.model.learning.sums import ordered_sum
-from perceptron_tui.model.learning.tuples import Epoch, Knobs
+from perceptron_tui.model.learning.activations import sigmoid
+from perceptron_tui.model.learning.updates import AVERAGE, LAST, POCKET, STEADY, Hyperparameters, ReportedWeights
 from perceptron_tui.model.words import rounded
 
 if TYPE_CHECKING:
     from perceptron_tui.model.arrays import Floats
 
-
-# Learning from one point
-
-
-def classic(w: Floats, x: Floats, target: int, knobs: Knobs) -> tuple[float, float]:
-    total = weighted_sum(w, x, knobs)
-    guess = activation(total, target, knobs)
-    error = target - guess
-    update(w, x, error, knobs)
-    return total, error
+    Guess = Callable[[float, float, Hyperparameters], float]
+    MulticlassError = Callable[[Floats, Floats, Floats, Hyperparameters], None]
 
 
-def margin(w: Floats, x: Floats, target: int, knobs: Knobs) -> tuple[float, float]:
-    """As classic, but a guess only counts as right when its sum is past the margin."""
-    side = side_of(target)
-    past = weighted_sum(w, x, knobs, side * knobs.margin)
-    guess = target if side * past > 0 else opposite(target, knobs)
-    error = target - guess
-    update(w, x, error, knobs)
-    return past + side * knobs.margin, error
+# From a sum to a guess
 
 
-def adaline(w: Floats, x: Floats, target: int, knobs: Knobs) -> tuple[float, float]:
+def threshold(total: float, target: float, hyper: Hyperparameters) -> float:
+    """The class on whose side of 0 the sum lies. The tie rule decides a sum of 0.
+
+    Asking first whether that is the target's side lets the processor foresee the usual case, a right guess.
+    """
+    agreement = total * side_of(target)
+    if agreement > 0:
+        return target
+    if agreement < 0 or hyper.tie_is_mistake:
+        return opposite(target, hyper)
+    return 1.0 if hyper.tie_is_positive else hyper.negative_target
+
+
+def past_margin(total: float, target: float, hyper: Hyperparameters) -> float:
+    """A guess only counts as right when its sum is past the margin."""
+    return target if total * side_of(target) > hyper.margin else opposite(target, hyper)
+
+
+def identity(total: float, target: float, hyper: Hyperparameters) -> float:
     """The sum itself is the guess, so nearly every point has some error."""
-    total = ordered_sum(w, x, knobs)
-    error = target - total
-    update(w, x, error, knobs)
-    return total, error
+    return total
 
 
-def logistic(w: Floats, x: Floats, target: int, knobs: Knobs) -> tuple[float, float]:
-    """The guess is a probability, and the target 0 or 1."""
-    total = ordered_sum(w, x, knobs)
-    guess = sigmoid(total)
-    error = target - guess
-    update(w, x, error, knobs)
-    return total, error
+def probability(total: float, target: float, hyper: Hyperparameters) -> float:
+    return sigmoid(total)
 
 
-def sigmoid(total: float) -> float:
-    """1 / (1 + e^-total), put so that e's power never overflows."""
-    if total >= 0:
-        return 1 / (1 + exp(-total))
-    return exp(total) / (1 + exp(total))
+def side_of(target: float) -> float:
+    """+1 for the positive class and -1 for the negative, whatever its target: the y of the textbooks."""
+    return 2.0 * (target > 0) - 1.0
 
 
-# With a sum for each class, one point gives each class an error
+def opposite(target: float, hyper: Hyperparameters) -> float:
+    """The other class's target."""
+    return 1 + hyper.negative_target - target
 
 
-def argmax(sums: Floats, label: int, errors: Floats, knobs: Knobs) -> None:
+# With a sum for each class, one point gives each class an error. The true class is the one whose target is 1.
+
+
+def argmax(sums: Floats, targets: Floats, errors: Floats, hyper: Hyperparameters) -> None:
     """On a mistake, the true class gains the point and its rival loses it."""
+    label = 0
     for k in range(len(sums)):
         errors[k] = 0.0
-    rival = rival_of(sums, label, knobs)
+        label += k * (targets[k] == 1)
+    rival = rival_of(sums, label, hyper)
     if rival >= 0:
-        errors[label], errors[rival] = 1.0, -1.0
+        errors[label] = 1.0
+        errors[rival] = -1.0
 
 
-def rival_of(sums: Floats, label: int, knobs: Knobs) -> int:
+def rival_of(sums: Floats, label: int, hyper: Hyperparameters) -> int:
     """The first highest other class, if the true one does not win; or else -1."""
     rival = 1 if label == 0 else 0
     for k in range(len(sums)):
         if k != label and sums[k] > sums[rival]:
             rival = k
-    wins_a_tie = label < rival and not knobs.tie_is_mistake
+    wins_a_tie = label < rival and not hyper.tie_is_mistake
     return -1 if sums[label] > sums[rival] or (sums[label] == sums[rival] and wins_a_tie) else rival
 
 
-def softmax(sums: Floats, label: int, errors: Floats, knobs: Knobs) -> None:
-    """error = target - e^sum / Σ e^sum, where the target is 1 for the true class and 0 for the others."""
-    whole = log_sum_exp(sums)
-    for k in range(len(sums)):
-        errors[k] = (k == label) - exp(sums[k] - whole)
-
-
-def log_sum_exp(sums: Floats) -> float:
-    """ln Σ e^sum, put so that nothing overflows."""
-    top = sums[0]
+def softmax(sums: Floats, targets: Floats, errors: Floats, hyper: Hyperparameters) -> None:
+    """error = target - e^sum / Σ e^sum. Taking the highest sum from each keeps the powers from overflowing."""
+    top = highest(sums)
     total = 0.0
     for k in range(len(sums)):
-        top = max(top, sums[k])
-    for k in range(len(sums)):
         total += exp(sums[k] - top)
-    return float(top + log(total))
+    log_total = top + log(total)
+    for k in range(len(sums)):
+        errors[k] = targets[k] - exp(sums[k] - log_total)
 
 
-# Which points the order `random-mistake` may pick
+def highest(sums: Floats) -> float:
+    top: float = sums[0]
+    for k in range(len(sums)):
+        if sums[k] > top:
+            top = sums[k]
+    return top
 
 
-def guessed_wrong(w: Floats, x: Floats, target: int, knobs: Knobs) -> bool:
-    return is_wrong(weighted_sum(w, x, knobs), target > 0, knobs)
+# Losses, for arrays of sums and targets. They import numpy late, so that `--help` need not wait for it.
 
 
-def within_margin(w: Floats, x: Floats, target: int, knobs: Knobs) -> bool:
-    side = side_of(target)
-    return side * weighted_sum(w, x, knobs, side * knobs.margin) <= 0
+def squared_error(sums: Floats, targets: Floats) -> Floats:
+    return (targets - sums) ** 2
 
 
-# Losses, for one point
+def log_loss(sums: Floats, targets: Floats) -> Floats:
+    """-ln of the probability given to the target, written so that nothing overflows."""
+    import numpy as np
+
+    losses: Floats = np.log1p(np.exp(-abs(sums))) + np.maximum(sums * (1 - 2 * targets), 0.0)
+    return losses
 
 
-def squared_error(total: float, target: int) -> float:
-    error = target - total
-    return error * error
+def cross_entropy(sums: Floats, targets: Floats) -> Floats:
+    """The log loss among several classes, which lie along the last axis but one."""
+    import numpy as np
+
+    below_top = sums - sums.max(axis=-2, keepdims=True)
+    own = (below_top * targets).sum(axis=-2, keepdims=True)
+    losses: Floats = np.log(np.exp(below_top).sum(axis=-2, keepdims=True)) - own
+    return losses
 
 
-def log_loss(total: float, target: int) -> float:
-    """-ln of the probability given to the target, put so that nothing overflows."""
-    agreement = total * side_of(target)
-    return log1p(exp(-abs(agreement))) + max(-agreement, 0.0)
+# When a learner has converged
 
 
-def cross_entropy(sums: Floats, label: int) -> float:
-    """The log loss among several classes."""
-    return float(log_sum_exp(sums) - sums[label])
+class Epochs(NamedTuple):
+    """How some epochs went. Each field is an array of the same shape, or one number for them all."""
+
+    updates: Any
+    wrong: Any
+    """By the working weights. It is only counted where it matters: under a loss, or where the weights drift."""
+    loss: Any
+    loss_before: Any
 
 
-def no_loss(total: float, target: int) -> float:
-    return 0.0
+def made_no_update(epochs: Epochs) -> Any:
+    return epochs.updates + epochs.wrong == 0
 
 
-# When a perceptron has converged
+def loss_is_still(epochs: Epochs) -> Any:
+    """The loss of a perfect fit shrinks by the same share for ever, so a loss of nearly 0 counts too."""
+    return (abs(epochs.loss - epochs.loss_before) < 1e-6 * epochs.loss) | (epochs.loss < 1e-24)
 
 
-def made_no_update(epoch: Epoch) -> bool:
-    return epoch.updates == 0 and not epoch.any_wrong
-
-
-def loss_is_still(epoch: Epoch) -> bool:
-    """A perfect fit shrinks by the same share for ever, down into rounding, so that counts too."""
-    return abs(epoch.loss - epoch.loss_before) < 1e-6 * epoch.loss or epoch.loss < 1e-24
-
-
-def none_wrong_or_loss_is_still(epoch: Epoch) -> bool:
+def none_wrong_or_loss_is_still(epochs: Epochs) -> Any:
     """Once a line splits the points, this loss falls for ever as the weights grow."""
-    return not epoch.any_wrong or loss_is_still(epoch)
+    return (epochs.wrong == 0) | loss_is_still(epochs)
 
 
 # What Step says about the error
@@ -165,7 +164,7 @@ class StepNumbers(NamedTuple):
     """The numbers of one step. `total` is the sum as it is shown."""
 
     total: float
-    target: int
+    target: float
     error: float
     margin: float
 
@@ -202,44 +201,41 @@ def explain_logistic(step: StepNumbers) -> str:
 class Rule:
     """All that the program knows about a rule. Help, options, reports and panes read it from here."""
 
-    learn: Callable[[Floats, Floats, int, Knobs], tuple[float, float]]
+    guess: Guess
     about: str
     explain: Callable[[StepNumbers], str] = explain_classic
     formula: str = "w += {rate}×error×input"
     parameters: tuple[str, ...] = ()
     """The settings that apply to this rule alone."""
-    answer: Answer = LAST
-    is_mistake: Callable[[Floats, Floats, int, Knobs], bool] = guessed_wrong
-    loss: Callable[[float, int], float] | None = None
+    reported: ReportedWeights = LAST
+    loss: Callable[[Floats, Floats], Floats] | None = None
     """A rule with a loss descends it, and so updates at every point."""
-    has_converged: Callable[[Epoch], bool] = made_no_update
+    has_converged: Callable[[Epochs], Any] = made_no_update
     negative_target: int | None = None
-    """The target of the negative class, where the rule fixes it. Otherwise the activation does."""
-    together: Callable[[Floats, int, Floats, Knobs], None] | None = None
-    """Its form for all the classes at once, if it has one."""
+    """The target of the negative class, where the rule fixes it. Otherwise the setting `activation` does."""
+    multiclass_error: MulticlassError | None = None
+    """How it learns all the classes at once, if it can."""
     output: str = ""
-    """What turns the sum into the guess, where that is not the activation."""
+    """What turns the sum into the guess, where that is not the setting `activation`."""
 
     @property
     def keeps_bound(self) -> bool:
         """Does the classic rule's bound on the number of updates hold for it?"""
-        return self.learn is classic
+        return self.guess is threshold
 
 
 RULES = {
-    "classic": Rule(classic, "updates on each mistake", together=argmax),
-    "pocket": Rule(classic, "keeps the weights with the fewest wrong", answer=POCKET),
-    "averaged": Rule(classic, "answers with the mean of all its weights", answer=AVERAGE, together=argmax),
-    "steady": Rule(classic, "answers as averaged does, until it has converged", answer=STEADY, together=argmax),
+    "classic": Rule(threshold, "updates on each mistake", multiclass_error=argmax),
+    "pocket": Rule(threshold, "keeps the weights with the fewest wrong", reported=POCKET),
+    "averaged": Rule(threshold, "answers with the mean of all its weights", reported=AVERAGE, multiclass_error=argmax),
+    "steady": Rule(
+        threshold, "answers as averaged does, until it has converged", reported=STEADY, multiclass_error=argmax
+    ),
     "margin": Rule(
-        margin,
-        "also updates on a right guess within the margin",
-        explain_margin,
-        parameters=("margin",),
-        is_mistake=within_margin,
+        past_margin, "also updates on a right guess within the margin", explain_margin, parameters=("margin",)
     ),
     "adaline": Rule(
-        adaline,
+        identity,
         "moves the sum toward the target at every point",
         explain_adaline,
         loss=squared_error,
@@ -248,13 +244,13 @@ RULES = {
         output="sign",
     ),
     "logistic": Rule(
-        logistic,
+        probability,
         "moves a probability toward the target at every point",
         explain_logistic,
         loss=log_loss,
         has_converged=none_wrong_or_loss_is_still,
         negative_target=0,
-        together=softmax,
+        multiclass_error=softmax,
         output="sigmoid > 0.5",
     ),
 }

@@ -1,123 +1,169 @@
-"""How far training has come. Each learner has a row of weights, which its family lays out."""
+"""How far training has come, and what it has recorded on the way."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.learning import columns
-from perceptron_tui.model.learning.answers import Answer
-from perceptron_tui.model.learning.plain import plain
-from perceptron_tui.model.learning.tuples import Tables, unit_of
+from perceptron_tui.model.arrays import Floats, Indices
+from perceptron_tui.model.learning.updates import LearnerState, ReportedWeights
+
+Moment = tuple[int, int]
+"""The epochs that are finished, and the points that have been taken in the next."""
+Columns = Mapping[str, slice]
+
+COUNTS = ("updates", "steps", "pocket_wrong", "earlier_updates", "loss", "converged")
+"""Each learner's single numbers. The last three are as the latest finished epoch left them."""
+TOGETHER = -1
+"""In place of a learner's number: all of them together."""
 
 
-class State(NamedTuple):
-    """All that training needs to go on. Nothing changes a state once it has been handed out."""
+@lru_cache(maxsize=64)
+def columns_for(**sizes: int) -> Columns:
+    """Where arrays of these sizes lie in a learner's row, with its counts after them."""
+    columns, start = {}, 0
+    for name, size in (sizes | dict.fromkeys(COUNTS, 1)).items():
+        columns[name] = slice(start, start + size)
+        start += size
+    return columns
 
-    tables: Tables
-    epoch: int
-    """Epochs finished."""
-    place: int
-    """Points taken in the next."""
 
-    @classmethod
-    def of(cls, flat: Floats, units: int, epoch: int = 0, place: int = 0) -> "State":
-        size = (len(flat) // units - columns.TALLY_WIDTH) // 3
-        return cls(Tables(flat, units, size), epoch, place)
+@dataclass(slots=True, eq=False)
+class Arrays:
+    """Named arrays that lie side by side in one table, so that one copy takes them all.
 
-    @classmethod
-    def start(cls, weights: Floats, answer: Answer) -> "State":
-        units, size = weights.shape
-        flat = np.zeros(3 * weights.size + units * columns.TALLY_WIDTH)
-        tables = flat[: 3 * weights.size].reshape(3, units, size)
-        tables[:] = weights
-        if not answer.starts_as_weights:
-            tables[1] = 0
-        return cls(Tables(flat, units, size), 0, 0)
+    The table has a row for each learner. For several moments it is [moment, learner, column].
+    """
 
-    @staticmethod
-    def weights_in(flats: Floats, unit: int, size: int) -> Floats:
-        """One perceptron's `size` working weights in each of many flat states."""
-        return flats[:, unit * size : (unit + 1) * size]
+    table: Floats
+    columns: Columns
 
-    @property
-    def flat(self) -> Floats:
-        return self.tables.flat
+    def __getitem__(self, name: str) -> Floats:
+        return self.table[..., self.columns[name]]
+
+    def __setitem__(self, name: str, values: Floats | float) -> None:
+        self.table[..., self.columns[name]] = values
+
+    def count(self, name: str) -> Floats:
+        """One of COUNTS, for each learner."""
+        return self.table[..., self.columns[name].start]
+
+    def part(self, *index: int | slice | Indices) -> "Arrays":
+        return Arrays(self.table[index], self.columns)
 
     @property
     def weights(self) -> Floats:
         """The working weights, in training units."""
-        flat, units, size = self.tables
-        return flat[: units * size].reshape(units, size)
+        return self.table[..., self.columns["weights"]]
+
+    def reported(self, kind: ReportedWeights) -> Floats:
+        if not kind.is_kept_apart:
+            return self.weights
+        return kind.of(self.weights, self["kept"], self["steps"], self["converged"])
+
+    def for_loop(self, learner: int) -> LearnerState:
+        row = self.table[learner]
+        return LearnerState._make([*(row[self.columns[name]] for name in LearnerState._fields[:-1]), row])
+
+
+@dataclass(slots=True, eq=False)
+class State(Arrays):
+    """All that training needs to go on. Nothing changes a state once it has been handed out."""
+
+    epoch: int = 0
+    """Epochs finished."""
+    position: int = 0
+    """Points taken in the next."""
 
     @property
-    def epoch_start(self) -> Floats:
-        """The working weights as the latest epoch began."""
-        return np.array([unit_of(self.tables, unit).epoch_start for unit in range(self.units)])
+    def moment(self) -> Moment:
+        return self.epoch, self.position
 
     @property
-    def units(self) -> int:
-        return self.tables.units
-
-    @property
-    def position(self) -> tuple[int, int]:
-        return self.epoch, self.place
+    def learners(self) -> int:
+        return len(self.table)
 
     @property
     def converged(self) -> bool:
-        return all(self._tallies(columns.CONVERGED))
+        return all(self.count("converged").tolist())
 
     @property
     def updates(self) -> int:
-        return int(sum(self._tallies(columns.ALL_UPDATES)))
+        return int(sum(self.count("updates").tolist()))
 
-    def has_converged(self, unit: int) -> bool:
-        return bool(self._tallies(columns.CONVERGED)[unit % self.units])
+    # A lone learner answers for every output.
 
-    def updates_of(self, unit: int) -> int:
-        return int(self._tallies(columns.ALL_UPDATES)[unit % self.units])
+    def has_converged(self, output: int) -> bool:
+        return bool(self.count("converged")[output % self.learners])
 
-    def steps_of(self, unit: int) -> int:
-        return int(self._tallies(columns.STEPS)[unit % self.units])
+    def updates_of(self, output: int) -> int:
+        return int(self.count("updates")[output % self.learners])
 
-    def _tallies(self, column: int) -> list[float]:
-        flat, units, size = self.tables
-        values: list[float] = flat[3 * units * size + column :: columns.TALLY_WIDTH].tolist()
-        return values
+    def steps_of(self, output: int) -> int:
+        return int(self.count("steps")[output % self.learners])
 
-    def on_other_points(self) -> "State":
-        """A copy that has not converged, whatever it had done on the points so far."""
-        tables = self.tables._replace(flat=np.array(self.flat))
-        for unit in range(self.units):
-            unit_of(tables, unit).tally[columns.CONVERGED] = 0
-        return self._replace(tables=tables)
-
-    def _tables(self) -> list[Floats]:
-        """Each with a row for each learner."""
-        flat, units, size = self.tables
-        return [table.reshape(units, -1) for table in np.split(flat, [units * size * count for count in (1, 2, 3)])]
-
-    def of_units(self, first: int, end: int) -> "State":
-        flat = np.concatenate([table[first:end].ravel() for table in self._tables()])
-        return State.of(flat, end - first, *self.position)
-
-    @classmethod
-    def joined(cls, states: Sequence["State"]) -> "State":
-        """From states at one position."""
-        parts = (part.ravel() for tables in zip(*map(cls._tables, states), strict=True) for part in tables)
-        return cls.of(np.concatenate(list(parts)), sum(state.units for state in states), *states[0].position)
+    def with_numbers(self, flat: Floats, moment: Moment) -> "State":
+        """Another state of the same learners, from a copy of these numbers."""
+        return State(flat.reshape(self.table.shape).copy(), self.columns, *moment)
 
     def with_weights(self, weights: Floats) -> "State":
-        other = self.on_other_points()
-        other.weights[:] = weights
+        """A copy that has these weights, and has not converged."""
+        other = self.with_numbers(self.table, self.moment)
+        other["weights"] = weights
+        other["converged"] = 0.0
         return other
 
-    def answer(self, answer: Answer) -> Floats:
-        """The weights that a rule with this kind of answer reports."""
-        if not answer.is_kept_apart:
-            return self.weights
-        weights = np.empty_like(self.weights)
-        for unit in range(self.units):
-            plain(answer.write)(unit_of(self.tables, unit), weights[unit])
-        return weights
+
+@dataclass(slots=True)
+class Counts:
+    """Each epoch's figures. A series is indexed [epoch, learner]; several learners are followed by all together."""
+
+    table: Floats
+
+    NAMES = ("updates", "wrong", "loss", "test_wrong", "test_loss")
+    """Only a network has the last."""
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __getitem__(self, name: str) -> Floats:
+        return self.table[:, :, self.NAMES.index(name)]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.NAMES[: self.table.shape[2]]
+
+    @property
+    def updates(self) -> Floats:
+        """Made during the epoch."""
+        return self["updates"]
+
+    @property
+    def wrong(self) -> Floats:
+        """After the epoch."""
+        return self["wrong"]
+
+    @property
+    def loss(self) -> Floats:
+        return self["loss"]
+
+
+class Step(NamedTuple):
+    """One point taken by every learner. The weights are in training units."""
+
+    before: Floats
+    after: Floats
+    points: list[int]
+    """For each learner, the index of its point; or -1 if it found none to take."""
+    sums: list[float]
+    errors: list[float]
+    """These two have a number for each output."""
+
+    def point(self, output: int) -> int | None:
+        index = self.points[output % len(self.points)]
+        return index if index >= 0 else None
+
+    def moved(self, output: int) -> bool:
+        return bool(np.any((self.before != self.after)[output % len(self.points)]))

@@ -1,44 +1,44 @@
-"""The driver from Python: makes its arrays, calls it a slice at a time, and names what comes back."""
+"""Everything around the training loop, in plain Python: slices, counts, stopping and checkpoints.
 
+The loop leaves a copy of the state after each epoch, and all else is read from those copies. To stop on a loss or on a
+number of updates, it runs a block of epochs, and keeps the copy at which it should have stopped.
+"""
+
+import contextlib
 from collections.abc import Iterator
+from concurrent.futures import Executor
 from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.learning import compiled
-from perceptron_tui.model.learning.counts import Counts, Step, Traced
-from perceptron_tui.model.learning.method import Method
-from perceptron_tui.model.learning.state import State
-from perceptron_tui.model.learning.tuples import Bounds, Context, Outputs, Points, Record, Sampler, Tables
+from perceptron_tui.model.arrays import Flags, Floats, Indices
+from perceptron_tui.model.learning import evaluate, jit, orders
+from perceptron_tui.model.learning.learner import Learner, Points
+from perceptron_tui.model.learning.orders import Schedule
+from perceptron_tui.model.learning.rules import Epochs
+from perceptron_tui.model.learning.state import Arrays, Counts, State, Step
 
 NO_LIMIT = 2**62
-SLICE_WORK = 30_000_000
-PLAIN_SLICE_WORK = 120_000
+MAX_WEIGHT = 1e150
+SLICE_WORK, PLAIN_SLICE_WORK = 30_000_000, 120_000
 """How much a slice does, compiled and not: some milliseconds' worth."""
-SLICE_EPOCHS = 16_384
-REPLAY_WORK = 60_000_000
-"""The most work between two checkpoints, unless one epoch takes more."""
-EARLY_EPOCHS = 128
-"""These each get a checkpoint if the weights are few, since most of the weights' path lies in them."""
-
-TRACE_CELLS = 10_000
-FIRST_ROWS = 2
-
-_NO_ROWS = np.zeros((0, 0))
-_NO_OUTPUTS = Outputs(np.zeros(0, np.int8), np.zeros(0, np.bool_), np.zeros(0, np.intp))
-_NO_POINTS = Points(_NO_ROWS, _NO_OUTPUTS.guesses)
+COPIED_CELLS, ORDERED_POINTS = 100_000, 250_000
+"""The most numbers in a slice's copies and in its orders, unless a single one has more."""
+FIRST_BLOCK = 32
+"""Epochs. Where a block may run past the stop, it is only this much longer than the run so far."""
+SHUFFLE = jit.Loop(orders.shuffle, "shuffle")
+_NO_ORDERS = np.zeros((0, 0), np.int32)
 
 
 class Keep(Enum):
-    """What is recorded."""
+    """What a slice records."""
 
-    NO_LOSS = "each epoch's count of updates, which is quickest; but the state cannot tell if it has converged"
-    UPDATES = "that, and what it takes to know if it has converged"
-    HISTORY = "its wrong points too, and checkpoints"
-    TRACE = "a row for each update"
-    EVERY_POINT = "a row for each point"
+    NO_LOSS = "each epoch's updates, which is quickest; but under a loss the state cannot tell if it has converged"
+    UPDATES = "each epoch's updates, and what it takes to know if it has converged"
+    HISTORY = "each epoch's wrong points and losses too"
+    POINTS = "as UPDATES, with a copy of the state after each point"
 
 
 class Limits(NamedTuple):
@@ -48,8 +48,8 @@ class Limits(NamedTuple):
     updates: int = NO_LIMIT
     until_converged: bool = True
     points: int = NO_LIMIT
-    watched: int = -1
-    """The perceptron whose updates count, or -1 for all."""
+    watched: int | None = None
+    """The output whose updates count toward the limit, or None for all."""
 
 
 class Slice(NamedTuple):
@@ -57,106 +57,255 @@ class Slice(NamedTuple):
 
     start: State
     state: State
+    copies: Arrays
+    """After each stretch. The last is `state`."""
     counts: Counts
-    checkpoints: Floats
-    """Each row is an epoch, then the flat state after it."""
-    last_step: Floats
-    points: int
-    updates: int
+    """Of the epochs that it finished, whose states are the last of the copies."""
+    schedule: Schedule
     finite: bool
-    trace: Floats
+    """False if going further would overflow."""
 
     @property
-    def step(self) -> Step:
-        """For a slice of one point."""
-        return Step(self.start.weights, self.state.weights, self.last_step)
+    def points(self) -> int:
+        """About how many it took."""
+        return len(self.copies.table) * self.schedule.length
+
+    def taken(self) -> Indices:
+        """[stretch, learner], where each stretch is one point: that point's index, or -1 if the learner took none."""
+        positions = self.start.position + np.arange(len(self.copies.table))
+        indices = self.schedule.orders[:, positions].T if len(self.schedule.orders) else positions[:, None]
+        return np.where(self.copies.count("steps") > self.before().count("steps"), indices, -1)
+
+    def updated(self) -> Flags:
+        """[stretch, learner]: did it make an update?"""
+        return self.copies.count("updates") > self.before().count("updates")
+
+    def before(self) -> Arrays:
+        """The state before each stretch."""
+        return Arrays(np.concatenate([self.start.table[None], self.copies.table])[:-1], self.start.columns)
 
 
 class Trainer:
-    """Trains on fixed points. Between calls it keeps nothing but the latest shuffle, and a trace's size."""
+    """Trains on fixed points. Between calls it keeps nothing but the latest shuffle."""
 
-    def __init__(self, method: Method, points: Points, test: Points | None = None) -> None:
-        count = len(points.y)
-        needs_room = method.order.shuffled or method.order.mistakes_only
-        room = np.empty((2, count if needs_room else 0), np.int32)
-        sampler = Sampler(method.order, method.key, room[0], room[1], np.array([-1]))
-        self._context = Context(
-            compiled.packed(points),
-            compiled.packed(test) if test else _NO_POINTS,
-            method.knobs,
-            sampler,
-            *method.family.workspace(points.y),
-        )
-        self._code = method.code
-        self._count = count
-        self._has_test_loss = bool(method.family.hidden)
-        self.work_per_point = method.family.work_per_point * (max(count, 1) if method.rescans else 1)
-        """For one learner."""
-        self._trace_rows = FIRST_ROWS
-        """It grows, since a trace is often read only at its start."""
+    def __init__(
+        self, learner: Learner, points: Points, test: Points | None = None, threads: Executor | None = None
+    ) -> None:
+        self.learner, self._points, self._test, self._threads = learner, points, test, threads
+        self.loop = learner.loop()
+        self._examples = learner.examples(points)
+        self._count = len(points.y)
+        self.work_per_point = learner.work_per_point(self._count) * learner.copies
+        self._rests = not learner.hyper.drifts and (not learner.rule.loss or learner.order.mistakes_only)
+        """After an epoch with no update, nothing can move the weights again."""
+        self._shuffled: tuple[int, NDArray[np.int32]] = -1, _NO_ORDERS
 
-    def slices(
-        self, state: State, limits: Limits, keep: Keep = Keep.UPDATES, times_as_long: int = 1
-    ) -> Iterator[Slice]:
+    def expect(self, points: float) -> None:
+        """Have the loop compiled, if that is worth while for taking so many points."""
+        self.loop.expect(points * self.work_per_point)
+
+    def prepare(self, state: State, epochs: int) -> None:
+        """Set about compiling now, if it is worth while for so many epochs."""
+        self.expect(epochs * self._count)
+        if self.loop.is_wanted and not self.loop.is_compiled:
+            self._run(state, 0, self._count)
+
+    def slices(self, state: State, limits: Limits, keep: Keep = Keep.UPDATES) -> Iterator[Slice]:
         """Train a little at a time, so that the caller can look up in between. An overflow is the last slice."""
-        epochs_left, updates_left = limits.epochs, limits.updates
-        while epochs_left > 0 and updates_left > 0 and not (limits.until_converged and state.converged):
-            points = self.points_per_slice(state) * times_as_long
-            epochs = min(epochs_left, points // max(self._count, 1) + 1, SLICE_EPOCHS)
-            done = self.advance(state, Limits(epochs, updates_left, limits.until_converged, points), keep)
+        epochs, updates, points = limits.epochs, limits.updates, limits.points
+        is_sure = not limits.until_converged and updates == NO_LIMIT and keep is not Keep.POINTS
+        while epochs > 0 and updates > 0 and points > 0 and not (limits.until_converged and state.converged):
+            has_lasted = (limits.points - points) * self.work_per_point > jit.NOTICED_WORK and keep is not Keep.POINTS
+            if (is_sure and not (self._rests and state.converged)) or has_lasted:
+                self.expect(min(epochs * self._count, points))
+            done = self.advance(state, Limits(epochs, updates, limits.until_converged, points, limits.watched), keep)
             yield done
             if not done.finite:
                 return
-            epochs_left -= done.state.epoch - state.epoch
-            updates_left -= done.updates
+            epochs -= done.state.epoch - state.epoch
+            points -= done.points
+            if updates != NO_LIMIT:
+                updates -= int(_updates(done.state, limits.watched) - _updates(state, limits.watched))
             state = done.state
 
-    def points_per_slice(self, state: State) -> int:
-        work = SLICE_WORK if compiled.ready(self._code) else PLAIN_SLICE_WORK
-        return max(work // (self.work_per_point * state.units), 1)
+    def step(self, done: Slice) -> Step:
+        """For a slice of one point."""
+        return evaluate.step_of(
+            self.learner, self._points, done.taken()[0].tolist(), done.start.weights, done.state.weights
+        )
+
+    def coming(self, state: State) -> Step:
+        """The next step, as far as its errors. Its weights have not moved."""
+        if self.learner.order.mistakes_only:
+            indices = self._run(state, 1, 1).taken()[0].tolist()
+        else:
+            order = self._orders(state, 1, state.position + 1)
+            indices = [int(order[0, state.position]) if len(order) else state.position] * state.learners
+        return evaluate.step_of(self.learner, self._points, indices, state.weights, state.weights)
 
     def advance(self, start: State, limits: Limits, keep: Keep = Keep.UPDATES) -> Slice:
-        """In one go; but a trace may end it sooner, by running out of rows."""
-        flat, units, size = start.tables
-        tables = Tables(flat.copy(), units, size)
-        end_epoch = start.epoch + limits.epochs
-        watched = limits.watched if units > 1 else -1
-        bounds = Bounds(
-            start.epoch,
-            start.place,
-            end_epoch,
-            limits.points,
-            limits.updates,
-            watched,
-            limits.until_converged,
-            keep is not Keep.NO_LOSS,
-        )
-        counts = np.zeros((limits.epochs, *Counts.shape(units, self._has_test_loss)))
-        last_step = np.zeros(Step.shape(units))
-        record = Record(counts, last_step, False, _NO_ROWS, _NO_ROWS, _NO_OUTPUTS, _NO_ROWS, keep is Keep.EVERY_POINT)
-        if keep is Keep.HISTORY:
-            epochs = self._epochs_to_check(start, end_epoch)
-            checkpoints = np.empty((len(epochs), 1 + len(flat)))
-            checkpoints[:, 0] = epochs
-            outputs = _NO_OUTPUTS._replace(each=np.empty(units, np.intp))
-            record = Record(counts, last_step, True, checkpoints, np.empty((units, size)), outputs, _NO_ROWS, False)
-        elif keep in (Keep.TRACE, Keep.EVERY_POINT):
-            rows = min(self._trace_rows, TRACE_CELLS // Traced.width(size)) + units
-            record = record._replace(trace=np.empty((rows, Traced.width(size))))
-            self._trace_rows = 4 * rows
+        """One slice toward the limits: either whole epochs, or a part of one."""
+        stretches, length = self._plan(start, limits, keep)
+        done = self._run(start, stretches, length)
+        copies, is_whole = done.copies, length == self._count
+        kept = len(copies.table)
+        has_run_out = False
+        if self.learner.order.mistakes_only and not is_whole:  # then the epoch ends early once nothing is wrong
+            most_steps = (copies.count("steps") - start.count("steps")).max(axis=1)
+            if has_run_out := bool(most_steps[-1] < kept * length):
+                kept = int(most_steps[-1]) // length + 1
+        if limits.updates != NO_LIMIT:
+            made = _updates(copies, limits.watched) - _updates(start, limits.watched)
+            if (short := int(np.searchsorted(made, limits.updates)) + (length == 1)) < kept:
+                kept, has_run_out = short, False
 
-        work = min(limits.points, limits.epochs * self._count) * self.work_per_point * units
-        train = compiled.driver_for(self._code, work)
-        epoch, place, taken, updates, traced, finite = train(self._context, tables, bounds, record)
-        reached = record.checkpoints[record.checkpoints[:, 0] <= epoch] if keep is Keep.HISTORY else _NO_ROWS
-        state = State(tables, epoch, place)
-        finished = Counts(counts[: epoch - start.epoch])
-        return Slice(start, state, finished, reached, last_step, taken, updates, finite, record.trace[:traced])
+        ends_epoch = is_whole or has_run_out or start.position + kept * length == self._count
+        ends = copies.part(slice(0 if is_whole else kept - ends_epoch, kept))
+        finite = True
+        if not abs(copies.weights[:kept]).max(initial=0) < MAX_WEIGHT:
+            sound = _sound_rows(abs(copies.weights[:kept]).max(axis=2)) if is_whole else 0
+            finite, kept, ends = False, sound, ends.part(slice(sound))
 
-    def _epochs_to_check(self, start: State, end_epoch: int) -> list[int]:
-        """Those that get a checkpoint: each early one, and then every so many."""
-        epoch_work = self.work_per_point * self._count * start.units
-        stride = min(max(REPLAY_WORK // max(epoch_work, 1), 1), 1024)
-        last_early = min(EARLY_EPOCHS, end_epoch) if len(start.flat) <= 2048 else 0
-        first_later = (max(start.epoch, last_early) // stride + 1) * stride
-        return [*range(start.epoch + 1, last_early + 1), *range(first_later, end_epoch + 1, stride)]
+        counts = self._close(start, ends, keep)
+        epochs = len(counts)
+        if self.learner.rule.loss and (sound := _sound_rows(counts.loss)) < epochs:
+            finite, epochs = False, sound
+            kept = sound if is_whole else 0
+        if limits.until_converged and (before := _rows_before(ends.count("converged")[:epochs] == 1)) < epochs:
+            finite, epochs = True, before + 1
+            kept = epochs if is_whole else kept
+
+        state = start
+        if kept:
+            position = 0 if epochs else start.position + kept * length
+            state = State(copies.table[kept - 1].copy(), start.columns, start.epoch + epochs, position)
+        return Slice(start, state, copies.part(slice(kept)), Counts(counts.table[:epochs]), done.schedule, finite)
+
+    def _plan(self, start: State, limits: Limits, keep: Keep) -> tuple[int, int]:
+        """How many stretches to take, and the points in each."""
+        count, learner = self._count, self.learner
+        work = (SLICE_WORK if self.loop.is_quick else PLAIN_SLICE_WORK) * (10 if self._threads else 1)
+        points = min(max(work // self.work_per_point, 1), limits.points)
+        most_copies = COPIED_CELLS // start.table.size + 1
+        may_stop_at_any_point = limits.updates <= (count + min(learner.hyper.batch, count)) * start.learners
+        if count and (keep is Keep.POINTS or may_stop_at_any_point):
+            affordable = work // (self.work_per_point + start.table.size) + 1
+            return min(points, count - start.position, most_copies, affordable), 1
+        if start.position or points < count:
+            return 1, min(points, count - start.position)
+        epochs = min(limits.epochs, points // max(count, 1), most_copies)
+        if learner.order != orders.ORDERS["given"]:
+            epochs = min(epochs, ORDERED_POINTS // max(count * start.learners, 1) + 1)
+        if limits.updates != NO_LIMIT or (limits.until_converged and (learner.order.shuffled or not self._rests)):
+            epochs = min(epochs, FIRST_BLOCK + start.epoch)
+        return epochs, count
+
+    def _orders(self, start: State, epochs: int, end: int) -> NDArray[np.int32]:
+        """A shuffle is made at least as far as the position `end`."""
+        if not self.learner.order.shuffled:
+            return _NO_ORDERS
+        if self._shuffled[0] == start.epoch and epochs == 1:
+            return self._shuffled[1]
+        if self.loop.is_quick and end > start.position + 1:
+            end = self._count
+        if self.loop.is_wanted:
+            SHUFFLE.expect(NO_LIMIT)
+        order = np.empty((epochs, self._count), np.int32)
+        order[:] = np.arange(self._count, dtype=np.int32)
+        SHUFFLE(epochs * end * 12, order, self.learner.key, start.epoch, end)
+        if epochs and end == self._count:
+            self._shuffled = start.epoch, order[:1]
+        return order
+
+    def _run(self, start: State, stretches: int, length: int) -> Slice:
+        """Call the loop for each copy of the learner. The slice that this gives has only its copies and schedule."""
+        learner, count, is_whole = self.learner, self._count, length == self._count
+        epochs, end = (stretches, count) if is_whole else (1, start.position + stretches * length)
+        picks = learner.order.mistakes_only
+        order = np.empty((start.learners * epochs, count), np.int32) if picks else self._orders(start, epochs, end)
+        stops = self._rests and (is_whole or picks)
+        schedule = Schedule(order, learner.key, start.epoch, start.position, length, count, stops)
+        working = Arrays(start.table.copy(), start.columns)
+        if not start.position:
+            working["epoch_start"] = start.weights
+        table = np.empty((start.learners, stretches, start.table.shape[1]))
+        batch = min(learner.hyper.batch, count)
+        ends_batch = stretches > 0 and batch > 1 and (end == count or end // batch > start.position // batch)
+        work = max(stretches * length, batch * ends_batch) * self.work_per_point
+
+        def train(copy: int) -> int:
+            state, left = working.for_loop(copy), 0
+            if not (self._rests and working.count("converged")[copy] and not picks):
+                own = learner.own_arrays(working.part(copy), count)
+                plan = schedule._replace(orders=order[copy * epochs : (copy + 1) * epochs]) if picks else schedule
+                left = self.loop(work, state, own, self._examples[copy], plan, learner.hyper, table[copy])
+            if left < stretches:  # nothing is wrong, so the other stretches only count their steps
+                table[copy, left:] = state.whole
+                if not picks:
+                    table[copy, left:, start.columns["steps"].start] += length * np.arange(1, stretches - left + 1)
+            return left
+
+        share_out = self._threads.map if self._threads and self.loop.is_compiled else map
+        ran = sum(share_out(train, range(start.learners)))
+        self.loop.count(ran * length * self.work_per_point // start.learners)
+        copies = Arrays(table.swapaxes(0, 1), start.columns)
+        return Slice(start, start, copies, Counts(table[:0]), schedule, True)
+
+    def _close(self, start: State, ends: Arrays, keep: Keep) -> Counts:
+        """Count the epochs that end with these states, and write into each whether it has converged."""
+        learner, rule, copies = self.learner, self.learner.rule, start.learners
+        counts = Counts(np.zeros((len(ends.table), copies + (copies > 1), len(learner.count_names))))
+        if not len(counts):
+            return counts
+        totals = ends.count("updates")
+        updates = counts.updates[:, :copies]
+        updates[0] = totals[0] - start.count("earlier_updates")
+        updates[1:] = totals[1:] - totals[:-1]
+        if copies > 1:
+            counts.updates[:, -1] = updates.sum(axis=1)
+        ends["earlier_updates"] = ends["updates"]
+        ends["epoch_start"][1:] = ends.weights[:-1]
+
+        epochs = Epochs(updates, 0, 0.0, 0.0)
+        if rule.loss and keep is not Keep.NO_LOSS:
+            counts.wrong[:], counts.loss[:] = self._scores(ends)
+            first = start.count("loss") if start.epoch else self._start_loss(ends)
+            loss = ends.count("loss")[:] = counts.loss[:, :copies]
+            epochs = Epochs(updates, counts.wrong[:, :copies], loss, np.concatenate([first[None], loss[:-1]]))
+        elif learner.hyper.drifts and not updates.all():
+            epochs = epochs._replace(wrong=evaluate.scores(learner, ends.weights, self._points).wrong[:, :copies])
+        with np.errstate(invalid="ignore") if rule.loss else contextlib.nullcontext():
+            ends.count("converged")[:] = rule.has_converged(epochs)
+
+        if keep is Keep.HISTORY and not rule.loss:
+            counts.wrong[:] = self._scores(ends).wrong
+        if keep is Keep.HISTORY and self._test and len(self._test.y):
+            held_out = evaluate.scores(learner, ends.reported(rule.reported), self._test)
+            counts["test_wrong"][:] = held_out.wrong
+            if "test_loss" in counts.names:
+                counts["test_loss"][:] = held_out.loss
+        return counts
+
+    def _scores(self, states: Arrays) -> evaluate.Scores:
+        reported = states.reported(self.learner.rule.reported)
+        return evaluate.scores(self.learner, reported, self._points, self.learner.known_sums(states))
+
+    def _start_loss(self, ends: Arrays) -> Floats:
+        return evaluate.scores(self.learner, ends["epoch_start"][:1], self._points).loss[0, : self.learner.copies]
+
+
+def _updates(states: Arrays, watched: int | None) -> Floats:
+    each = states.count("updates")
+    total: Floats = each.sum(axis=-1) if watched is None else each[..., watched % each.shape[-1]]
+    return total
+
+
+def _sound_rows(sizes: Floats) -> int:
+    """How many rows come before the first that has overflowed."""
+    return _rows_before(~(sizes.max(axis=1, keepdims=True) < MAX_WEIGHT))
+
+
+def _rows_before(flags: Flags) -> int:
+    """How many rows come before the first in which all are true."""
+    found = np.flatnonzero(flags.all(axis=1))
+    return int(found[0]) if len(found) else len(flags)

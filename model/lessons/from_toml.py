@@ -9,7 +9,7 @@ from functools import cache
 from importlib import resources
 from typing import Any
 
-from perceptron_tui.model import mixes, settings
+from perceptron_tui.model import settings
 from perceptron_tui.model.data.choices import CHOICES, Choices
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.lessons.lesson import GOALS, SHOWN, Lesson, Part, Question
@@ -46,7 +46,7 @@ def read_lesson(text: str, name: str) -> Lesson:
             given = _settings(table)
             if _value(table, "textbook", bool, False):
                 given = settings.textbook(given) | given
-            now = settings.Settings(**mixes.under({}, given))
+            now = settings.Settings(**settings.with_defaults({}, given))
         with _at("columns"):
             columns = _value(table, "columns", dict, {})
             _check_keys(columns, CHOICES.keys() - {"labels"})

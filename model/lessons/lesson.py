@@ -78,7 +78,7 @@ class Part:
         if run.problem.setup.edits != start.problem.setup.edits:
             return "the points were edited"
         wanted = self._wanted(start, run)
-        has_trained = run.state.position > start.state.position
+        has_trained = run.state.moment > start.state.moment
         for name in sorted(OPTIONS, key=lambda name: name not in (*self.settings, "seed")):
             value = getattr(run.settings, name)
             is_unchanged = value == getattr(start.settings, name)

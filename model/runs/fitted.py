@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from perceptron_tui.model import samples
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.features import Pipeline
-from perceptron_tui.model.learning import linear
-from perceptron_tui.model.learning.families import Family
-from perceptron_tui.model.learning.linear import Hidden, Linear
-from perceptron_tui.model.learning.tuples import Knobs
+from perceptron_tui.model.learning import evaluate, ties
+from perceptron_tui.model.learning.learner import Learner
+from perceptron_tui.model.learning.neuron import Hidden, Neuron
 from perceptron_tui.model.limits import MAX_VALUE
 
 BAND_CELLS = 500_000
@@ -22,10 +21,9 @@ BAND_CELLS = 500_000
 @dataclass(frozen=True, eq=False)
 class Fitted:
     pipeline: Pipeline
-    family: Family
-    knobs: Knobs
+    learner: Learner
     weights: Floats
-    """In training units, with a row for each learner."""
+    """In training units, with a row for each copy of the learner."""
     residue: float = 0.0
     """A weight no larger than this is only what rounding left when updates cancelled, and is shown as 0."""
 
@@ -33,8 +31,8 @@ class Fitted:
     def layers(self) -> list[Floats]:
         """In training units. Each has a row for each unit, and the last is the output."""
         if not self.residue:
-            return self.family.layers(self.weights)
-        return self.family.layers(np.where(abs(self.weights) <= self.residue, 0.0, self.weights))
+            return self.learner.layers(self.weights)
+        return self.learner.layers(np.where(abs(self.weights) <= self.residue, 0.0, self.weights))
 
     @cached_property
     def own_layers(self) -> list[Floats]:
@@ -42,14 +40,13 @@ class Fitted:
         return [self.pipeline.to_data_units(self.layers[0]), *self.layers[1:]]
 
     @cached_property
-    def outputs(self) -> list[Linear]:
-        return [self.unit(len(self.layers) - 1, index) for index in range(self.family.outputs)]
+    def outputs(self) -> list[Neuron]:
+        return [self.unit(len(self.layers) - 1, index) for index in range(self.learner.outputs)]
 
-    def unit(self, layer: int, index: int) -> Linear:
-        below = Hidden(tuple(self.layers[:layer]), self.family.squash)
-        length = self.family.length(self.weights, index)
-        has_bias = bool(self.knobs.bias_input)
-        return Linear(self.layers[layer][index], self.own_layers[layer][index], has_bias, below, length)
+    def unit(self, layer: int, index: int) -> Neuron:
+        below = Hidden(tuple(self.layers[:layer]), self.learner.activation)
+        has_bias = bool(self.learner.hyper.bias_input)
+        return Neuron(self.layers[layer][index], self.own_layers[layer][index], has_bias, below)
 
     @property
     def input_weights(self) -> Floats | None:
@@ -59,16 +56,23 @@ class Fitted:
             coefficients = self.layers[0]
             primal = np.column_stack([coefficients[:, :-1] @ kernel.centres, coefficients[:, -1]])
             return self.pipeline.without_kernel.to_data_units(primal)
-        return self.own_layers[0] if self.family.is_flat else None
+        return self.own_layers[0] if self.learner.is_linear else None
 
     def sums(self, raw: Floats) -> Floats:
         """For each raw row, a sum for each output."""
         with np.errstate(over="ignore", invalid="ignore"):
-            if self.pipeline.changes_nothing:
-                return self.family.sums(raw, self.weights)
-            sums = np.empty((self.family.outputs, len(raw))).T
+            if self.pipeline.changes_nothing and self.learner.is_linear:
+                return self.learner.sums(self.weights, raw).T
+            sums = np.empty((self.learner.outputs, len(raw)))
             for band in self._bands(raw):
-                sums[band] = self.family.sums(self.pipeline.apply(raw[band]), self.weights)
+                x = self.pipeline.apply(raw[band])
+                sums[:, band] = self.sums_on_paper(x) if self.pipeline.kernel else self.learner.sums(self.weights, x)
+        return sums.T
+
+    def sums_on_paper(self, x: Floats) -> Floats:
+        """[output, point] for points in training units, with ties exact."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            sums: Floats = evaluate.sums_on_paper(self.learner, self.weights[None], x, ties.longest(x))[0]
         return sums
 
     def guesses(self, raw: Floats, classes: NDArray[Any]) -> NDArray[Any]:
@@ -77,15 +81,15 @@ class Fitted:
         with np.errstate(over="ignore", invalid="ignore"):
             for band in self._bands(raw):
                 x = self.pipeline.apply(raw[band])
-                mass = linear.mass(x)
-                if not mass <= MAX_VALUE:  # it shows any NaN, which spares a pass over the rows
+                longest = ties.longest(x)
+                if not longest * longest <= MAX_VALUE:  # it shows any NaN, which spares a pass over the rows
                     samples.check_values(raw[band], first_row=band.start)
-                labels = self.family.guesses(x, self.weights, self.knobs._replace(mass=mass))
-                classes.take(labels, out=found[band], mode="clip")
+                sums = evaluate.sums_on_paper(self.learner, self.weights[None], x, longest)
+                classes.take(evaluate.guesses_from(sums, self.learner.hyper)[0], out=found[band], mode="clip")
         return found
 
     def _bands(self, raw: Floats) -> list[slice]:
         """A few of the rows at a time, so that what is made from them stays in the processor's cache."""
-        made = self.family.outputs + (0 if self.pipeline.changes_nothing else self.family.inputs)
+        made = 4 * self.learner.widest + (0 if self.pipeline.changes_nothing else self.learner.inputs)
         rows = max(BAND_CELLS // made, 16)
         return [slice(start, start + rows) for start in range(0, len(raw), rows)]

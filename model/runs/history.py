@@ -8,10 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.learning.state import State
-from perceptron_tui.model.learning.trainer import Slice
+from perceptron_tui.model.learning.learner import Learner, Points
+from perceptron_tui.model.learning.state import Arrays, Moment, State
+from perceptron_tui.model.learning.trainer import Keep, Limits, Slice, Trainer
 
 CHECKPOINT_BYTES = 48_000_000
+REPLAY_WORK = 60_000_000
+"""The most work between two checkpoints, unless one epoch takes more."""
+EARLY_EPOCHS = 128
+"""These each get a checkpoint if the weights are few, since most of the weights' path lies in them."""
 
 
 class _Store:
@@ -54,12 +59,12 @@ class Log:
 
 class RateChange(NamedTuple):
     epoch: int
-    place: int
+    position: int
     rate: float
 
     @property
-    def position(self) -> tuple[int, int]:
-        return self.epoch, self.place
+    def moment(self) -> Moment:
+        return self.epoch, self.position
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,43 +74,67 @@ class History:
     checkpoints: Log
     """Each row is an epoch, then the flat state after it. The first is the start."""
     rates: tuple[RateChange, ...] = ()
-    """The rate that training used from each position on."""
+    """The rate that training used from each moment on."""
 
     @classmethod
-    def begin(cls, state: State, counts_shape: tuple[int, int]) -> "History":
-        first_checkpoint = np.concatenate([[0.0], state.flat])
-        return cls(Log.of(np.zeros((0, *counts_shape))), Log.of(first_checkpoint[None]))
+    def begin(cls, state: State, learner: Learner) -> "History":
+        counts = np.zeros((0, learner.copies + (learner.copies > 1), len(learner.count_names)))
+        return cls(Log.of(counts), Log.of(np.append(0.0, state.table)[None]))
 
     @property
     def epochs(self) -> int:
         return self.counts.length
 
-    def checkpoint(self, epoch: int, units: int) -> State:
-        """The latest one up to `epoch`."""
+    def checkpoint(self, epoch: int, like: State) -> State:
+        """The latest one up to `epoch`. `like` is any state of the same run."""
         row = self.checkpoints.rows[self._checkpoints_until(epoch) - 1]
-        return State.of(row[1:].copy(), units, int(row[0]))
+        return like.with_numbers(row[1:], (int(row[0]), 0))
 
-    def states_between(self, after: int, until: int) -> Floats:
-        """The flat states of the checkpoints that follow one epoch, up to another."""
-        return self.checkpoints.rows[self._checkpoints_until(after) : self._checkpoints_until(until), 1:]
+    def states_between(self, after: int, until: int, like: State) -> Arrays:
+        """Those of the checkpoints that follow one epoch, up to another."""
+        rows = self.checkpoints.rows[self._checkpoints_until(after) : self._checkpoints_until(until), 1:]
+        return Arrays(rows.reshape(len(rows), *like.table.shape), like.columns)
 
     def _checkpoints_until(self, epoch: int) -> int:
         return int(np.searchsorted(self.checkpoints.rows[:, 0], epoch, side="right"))
 
-    def rates_until(self, end: tuple[int, int]) -> Iterator[tuple[float, tuple[int, int]]]:
-        """Each rate on the way to a position, with the position where it ended."""
-        for change, following in pairwise([*self.rates, RateChange(*end, 0.0)]):
-            yield change.rate, min(following.position, end)
-
-    def continued(self, done: Slice, rate: float) -> "History":
+    def continued(self, done: Slice, trainer: Trainer) -> "History":
         """With that training in place of whatever followed its start."""
-        epoch, place = done.start.position
-        rates = tuple(change for change in self.rates if change.position < (epoch, place))
+        rate = trainer.learner.hyper.rate
+        rates = tuple(change for change in self.rates if change.moment < done.start.moment)
         if not rates or rates[-1].rate != rate:
-            rates += (RateChange(epoch, place, rate),)
-        counts = self.counts.continued(epoch, done.counts.table)
-        checkpoints = self.checkpoints.continued(self._checkpoints_until(epoch), done.checkpoints)
+            rates += (RateChange(*done.start.moment, rate),)
+        counts = self.counts.continued(done.start.epoch, done.counts.table)
+        new = _checkpoints_of(done, trainer.work_per_point * done.schedule.points)
+        checkpoints = self.checkpoints.continued(self._checkpoints_until(done.start.epoch), new)
         return History(counts, _thinned(checkpoints), rates)
+
+    def replay(
+        self, learner: Learner, points: Points, state: State, end: Moment, keep: Keep = Keep.UPDATES
+    ) -> Iterator[Slice]:
+        """Play the past again from a state to a later moment, at the rates that it had."""
+        for change, following in pairwise([*self.rates, RateChange(*end, 0.0)]):
+            epoch, position = min(following.moment, end)
+            if state.moment >= (epoch, position):
+                continue
+            trainer = Trainer(learner.at_rate(change.rate), points)
+            for done in trainer.slices(state, Limits(epoch - state.epoch, until_converged=False), keep):
+                state = done.state
+                yield done
+            rest = Limits(1, until_converged=False, points=position - state.position)
+            for done in trainer.slices(state, rest, keep):
+                state = done.state
+                yield done
+
+
+def _checkpoints_of(done: Slice, epoch_work: int) -> Floats:
+    """Of the epochs that it finished: each early one, and then every so many."""
+    size = done.state.table.size
+    epochs = np.arange(done.start.epoch, done.state.epoch) + 1
+    stride = min(max(REPLAY_WORK // max(epoch_work, 1), 1), 1024)
+    is_kept = (epochs % stride == 0) | (epochs <= (EARLY_EPOCHS if size <= 2048 else 0))
+    states = done.copies.table[len(done.copies.table) - len(epochs) :]
+    return np.column_stack([epochs[is_kept], states[is_kept].reshape(-1, size)])
 
 
 def _thinned(checkpoints: Log) -> Log:

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_tui.model.data.problem import Problem
-from perceptron_tui.model.mixes import NETWORK_DEFAULTS
-from perceptron_tui.model.settings import Settings, read
+from perceptron_tui.model.settings import NETWORK_DEFAULTS, Settings, read
 
 PROBLEM_SETTINGS = ("features", "scale", "bias", "seed", "test", "kernel")
 LAYOUT_SETTINGS = ("hidden", "features", "bias", "inputs", "classes")

@@ -1,5 +1,6 @@
 """A run: a problem, its settings, and how far training has come. Every change gives a new run."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,25 +12,19 @@ from perceptron_tui.model.arrays import Floats, Labels
 from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.problem import Edit, Problem, Setup
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning import compiled
-from perceptron_tui.model.learning.counts import Counts, Step
-from perceptron_tui.model.learning.families import Family
-from perceptron_tui.model.learning.linear import Judgement, Linear
-from perceptron_tui.model.learning.method import Method
-from perceptron_tui.model.learning.plain import plain
+from perceptron_tui.model.learning import ties
+from perceptron_tui.model.learning.evaluate import Evaluation, evaluate
+from perceptron_tui.model.learning.learner import Learner
+from perceptron_tui.model.learning.neuron import Neuron
 from perceptron_tui.model.learning.rules import Rule
-from perceptron_tui.model.learning.state import State
-from perceptron_tui.model.learning.sums import ROUNDING_RESIDUE, paper_sum
+from perceptron_tui.model.learning.state import Counts, Moment, State, Step
 from perceptron_tui.model.learning.trainer import NO_LIMIT, Keep, Limits, Slice, Trainer
 from perceptron_tui.model.limits import MAX_EPOCHS
 from perceptron_tui.model.runs import restart, start
 from perceptron_tui.model.runs.fitted import Fitted
 from perceptron_tui.model.runs.history import History
-from perceptron_tui.model.runs.replay import replay
 from perceptron_tui.model.settings import Settings
 
-NETWORK_PATIENCE = 20
-"""numpy does the looking at a network, so it can do without compiled code on this many times the work."""
 ONE_POINT = Limits(1, points=1)
 
 
@@ -47,9 +42,9 @@ class Run:
     @classmethod
     def start(cls, setup: Setup | Problem, settings: Settings) -> "Run":
         problem = setup if isinstance(setup, Problem) else Problem.of(setup, settings)
-        family = start.checked_family(settings, problem.x, len(problem.data.classes))
-        state = start.start_state(settings, problem.pipeline, problem.x, family)
-        return cls(problem, settings, state, History.begin(state, family.counts_shape))
+        learner = start.learner_of(settings, problem.x, len(problem.data.classes))
+        state = start.start_state(settings, problem.pipeline, problem.x, learner)
+        return cls(problem, settings, state, History.begin(state, learner))
 
     # What it has come to
 
@@ -81,17 +76,13 @@ class Run:
         return Counts(self.history.counts.rows[: self.epoch])
 
     @cached_property
-    def method(self) -> Method:
-        return start.method_of(self.settings, self.problem.x, len(self.data.classes), self.problem.mass)
-
-    @property
-    def family(self) -> Family:
-        return self.method.family
+    def learner(self) -> Learner:
+        return start.learner_of(self.settings, self.problem.x, len(self.data.classes))
 
     @cached_property
     def reported(self) -> Floats:
-        """The rule's answer in training units: a row for each learner."""
-        return self.state.answer(self.rule.answer)
+        """The weights that the rule reports, in training units: a row for each copy of the learner."""
+        return self.state.reported(self.rule.reported)
 
     @cached_property
     def fitted(self) -> Fitted:
@@ -99,8 +90,8 @@ class Run:
 
     def fitted_at(self, weights: Floats) -> Fitted:
         """For some weights of this run, such as the working ones or those before a step."""
-        residue = ROUNDING_RESIDUE * self.settings.rate * self.problem.typical_input if self.state.updates else 0.0
-        return Fitted(self.problem.pipeline, self.family, self.method.knobs, weights, residue)
+        residue = ties.TOLERANCE * self.settings.rate * self.problem.typical_input if self.state.updates else 0.0
+        return Fitted(self.problem.pipeline, self.learner, weights, residue)
 
     @property
     def weights(self) -> Floats:
@@ -108,25 +99,22 @@ class Run:
         return self.fitted.own_layers[-1]
 
     @property
-    def perceptrons(self) -> list[Linear]:
+    def perceptrons(self) -> list[Neuron]:
         """As the rule reports them."""
         return self.fitted.outputs
 
-    def perceptron(self, weights: Floats, unit: int) -> Linear:
+    def perceptron(self, weights: Floats, unit: int) -> Neuron:
         return self.fitted_at(weights).unit(len(self.settings.hidden), unit)
 
-    def judge(self, unit: int | None = None, working: bool = False, held_out: bool = False) -> Judgement:
-        """Of the training points, by all perceptrons together, or by one on its class against the rest."""
-        x, y = self.problem.test if held_out else self.problem.points
-        weights = self.state.weights if working else self.reported
-        return self.family.judge(x, y, weights, self.method.knobs, unit)
+    def judge(self, unit: int | None = None, working: bool = False, held_out: bool = False) -> Evaluation:
+        """Evaluate the training points, by all perceptrons together, or by one on its class against the rest."""
+        points = self.problem.test if held_out else self.problem.points
+        return evaluate(self.learner, self.state.weights if working else self.reported, points, unit)
 
     def probe(self, point: Sequence[float], unit: int) -> tuple[Floats, float]:
         """A raw point in training units, and one perceptron's sum for it."""
         x = self.problem.pipeline.apply(np.array([point], float), checked=False)
-        if not self.family.is_flat:
-            return x[0], float(self.family.sums(x, self.reported)[0, unit])
-        return x[0], plain(paper_sum)(self.family.layers(self.reported)[0][unit], x[0], self.method.knobs, 0.0)
+        return x[0], float(self.fitted.sums_on_paper(x)[unit, 0])
 
     def sums(self, raw: Floats) -> Floats:
         """For each raw row, a sum for each perceptron."""
@@ -138,18 +126,12 @@ class Run:
 
     # Training
 
-    @property
-    def _pass_work(self) -> int:
-        """Of one look at every training point."""
-        return len(self.problem.x) * self.family.learners * self.family.work_per_point
-
-    def prepare(self) -> None:
-        """Compile the rule now, if the points are too many to look at without."""
-        compiled.prepare(self.method.code, self._pass_work / (NETWORK_PATIENCE if self.settings.hidden else 1))
+    def prepare(self, epochs: int) -> None:
+        """Compile its training loop ahead of time, if that would be worth while for so many epochs."""
+        self._trainer().prepare(self.state, epochs)
 
     def train(self, epochs: int, updates: int = NO_LIMIT, until_converged: bool = False) -> "Run":
-        for run in self.slices(Limits(epochs, updates, until_converged)):
-            compiled.prepare(self.method.code, (run.epoch - self.epoch) * self._pass_work)
+        (run,) = deque(self.slices(Limits(epochs, updates, until_converged)), maxlen=1)
         return run
 
     def slices(self, limits: Limits) -> Iterator["Run"]:
@@ -174,42 +156,34 @@ class Run:
         run = self._after(done, trainer)
         if run.stopped or not len(self.problem.x):
             return run
-        return replace(run, taken=done.step)
+        return replace(run, taken=trainer.step(done))
 
     def coming(self) -> Step | None:
-        """The step that would be next, if there is a point to take."""
-        return self._trainer().advance(self.state, ONE_POINT).step if len(self.problem.x) else None
+        """The next step as far as its errors, if there is a point to take."""
+        return self._trainer().coming(self.state) if len(self.problem.x) else None
 
     def slices_to_update(self, unit: int = 0) -> Iterator["Run"]:
         """Go on until perceptron `unit` updates, or has converged. The update is taken singly, so that it shows."""
         run = self
         trainer = self._trainer()
         while run.room:
-            points = trainer.points_per_slice(run.state)
-            ahead = trainer.advance(run.state, Limits(1, updates=1, points=points, watched=unit))
-            found = ahead.state.updates_of(unit) > run.state.updates_of(unit)
-            quiet_points = ahead.points - 1 if found else points
-            if quiet_points:
-                run = run._after(trainer.advance(run.state, Limits(1, points=quiet_points), keep=Keep.HISTORY), trainer)
+            ahead = trainer.advance(run.state, Limits(1, updates=1, watched=unit))
+            found = ahead.state.updates_of(unit) > run.state.updates_of(unit) or not ahead.finite
+            if (quiet_points := ahead.points - found) > 0:
+                run = run._after(trainer.advance(run.state, Limits(1, points=quiet_points), Keep.HISTORY), trainer)
             yield run.step() if found else run
-            if found or run.stopped or (run.state.place == 0 and run.state.has_converged(unit)):
+            if found or run.stopped or (run.state.position == 0 and run.state.has_converged(unit)):
                 return
         yield run._full()
 
     def _trainer(self) -> Trainer:
-        return Trainer(self.method, self.problem.points, self.problem.test)
+        return Trainer(self.learner, self.problem.points, self.problem.test)
 
     def _after(self, done: Slice, trainer: Trainer) -> "Run":
-        """With that slice added; or, if it overflowed, with as much of it as was sound."""
-        stopped = ""
-        if not done.finite:
-            stopped = start.overflow_reason(self.settings, done.state.epoch)
-            sound = Limits(done.state.epoch - self.epoch, until_converged=False)
-            done = trainer.advance(self.state, sound, keep=Keep.HISTORY)
-        if not done.points:
+        stopped = "" if done.finite else start.overflow_reason(self.settings, done.state.epoch)
+        if done.state is done.start:
             return replace(self, stopped=stopped)
-        history = self.history.continued(done, self.settings.rate)
-        return Run(self.problem, self.settings, done.state, history, stopped=stopped)
+        return Run(self.problem, self.settings, done.state, self.history.continued(done, trainer), stopped=stopped)
 
     def _full(self) -> "Run":
         return replace(self, stopped=f"a run of this data holds at most {MAX_EPOCHS // self.problem.units:,} epochs")
@@ -224,18 +198,21 @@ class Run:
     def on_the_way_to(self, epoch: int) -> Iterator["Run"]:
         """The runs from the checkpoint before it. The last is `at(epoch)`."""
         epoch = min(max(epoch, 0), self.history.epochs)
-        state = self.history.checkpoint(epoch, self.state.units)
+        state = self.history.checkpoint(epoch, self.state)
         yield Run(self.problem, self.settings, state, self.history)
-        for done in replay(self.problem, self.method, self.history, state, (epoch, 0)):
+        for done in self.replay(state, (epoch, 0)):
             yield Run(self.problem, self.settings, done.state, self.history)
 
-    def after_point(self, epoch: int, place: int) -> "Run":
-        """As it was when it had just taken the point at that place, in the epoch that followed `epoch`."""
+    def after_point(self, epoch: int, position: int) -> "Run":
+        """As it was when it had just taken the point at that position, in the epoch that followed `epoch`."""
         state = self.at(epoch).state
-        for done in replay(self.problem, self.method, self.history, state, (epoch, place)):
+        for done in self.replay(state, (epoch, position)):
             state = done.state
-        (done,) = replay(self.problem, self.method, self.history, state, (epoch, place + 1))
-        return Run(self.problem, self.settings, done.state, self.history, done.step)
+        (done,) = self.replay(state, (epoch, position + 1))
+        return Run(self.problem, self.settings, done.state, self.history, self._trainer().step(done))
+
+    def replay(self, state: State, end: Moment, keep: Keep = Keep.UPDATES) -> Iterator[Slice]:
+        return self.history.replay(self.learner, self.problem.points, state, end, keep)
 
     # Changing
 
@@ -271,8 +248,8 @@ class Run:
         return self.from_weights(*self.fitted.own_layers, setup=self.problem.with_edit(edit))
 
     def with_new_start(self, seed: int) -> "Run":
-        weights = np.zeros_like(self.reported)
-        start.fill_at_random(self.family.layers(weights), seed, self.settings.bias)
+        weights = np.zeros(self.reported.shape)
+        start.fill_at_random(self.learner.layers(weights), seed, self.settings.bias)
         return self.from_weights(*self.fitted_at(weights.round(3)).own_layers)
 
     def with_seed(self, seed: int) -> "Run":

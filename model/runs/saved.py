@@ -9,26 +9,28 @@ import secrets
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.curve import Curve
 from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.problem import Edit, Setup, Source
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning.counts import Step
-from perceptron_tui.model.learning.state import State
+from perceptron_tui.model.learning.evaluate import step_of
+from perceptron_tui.model.learning.state import Arrays, Counts, Step
 from perceptron_tui.model.limits import MAX_CELLS, MAX_CLASSES, MAX_VALUE
+from perceptron_tui.model.runs import migrations
 from perceptron_tui.model.runs.history import History, Log, RateChange
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import Settings, read
 from perceptron_tui.model.words import counted, printable
 
 FORMAT = "perceptron-tui run"
-VERSION = 3
+VERSION = 4
 Fetch = Callable[[Source, Settings], Setup]
 """Gets the rows of a run that was saved without them."""
 CHUNK = 3 << 16
@@ -44,6 +46,8 @@ class _LongText:
 
 def dumps(run: Run, with_rows: bool = True) -> bytes:
     setup, taken = run.problem.setup, run.taken
+    checkpoints = run.history.states_between(-1, run.history.epochs, run.state)
+    counts = Counts(run.history.counts.rows)
     edits = f", {counted(len(setup.edits), 'edit')}" if setup.edits else ""
     document = {
         "format": FORMAT,
@@ -53,12 +57,12 @@ def dumps(run: Run, with_rows: bool = True) -> bytes:
         "source": asdict(setup.source),
         "edits": [vars(edit) for edit in setup.edits],
         "epoch": run.epoch,
-        "place": run.state.place,
+        "position": run.state.position,
         "rates": run.history.rates,
-        "state": _pack(run.state.flat),
-        "step": taken and {"before": _pack(taken.before), "last": _pack(taken.table)},
-        "counts": _pack(run.history.counts.rows),
-        "checkpoints": _pack(run.history.checkpoints.rows),
+        "state": _pack_states(run.state),
+        "step": taken and {"before": _pack(taken.before), "points": taken.points},
+        "counts": {name: _pack(counts[name]) for name in counts.names},
+        "checkpoints": {"epoch": _pack(run.history.checkpoints.rows[:, 0]), **_pack_states(checkpoints)},
         "data": _pack_data(setup.data) if with_rows else None,
         "test_data": _pack_data(setup.held) if with_rows and setup.held else None,
     }
@@ -113,7 +117,7 @@ def loads(content: bytes, name: str, fetch: Fetch | None = None) -> Run:
     version = document.get("version")
     if isinstance(version, int) and version > VERSION:
         raise InputError(f"{name} is version {version}, newer than the {VERSION} known here; upgrade perceptron-tui")
-    if version not in (1, 2, VERSION) or document.get("checksum") != checksum(document):
+    if version not in range(1, VERSION + 1) or document.get("checksum") != checksum(document):
         raise InputError(f"{name} is damaged: its content does not match its checksum")
 
     fetching = False
@@ -141,27 +145,71 @@ def loads(content: bytes, name: str, fetch: Fetch | None = None) -> Run:
 def _restore(document: dict[str, Any], setup: Setup, settings: Settings) -> Run:
     _require(not setup.held or (setup.held.inputs, setup.held.classes) == (setup.data.inputs, setup.data.classes))
     start = Run.start(setup, settings)
-    units = start.state.units
-    size = len(start.state.flat)
-    points = len(start.problem.x)
-    counts = _unpack(document["counts"], (None, *start.family.counts_shape))
-    checkpoints = _unpack(document["checkpoints"], (None, size + 1))
-    epoch, place = document["epoch"], document["place"]
+    parts = _parts(document, start) if document["version"] == VERSION else _parts_of_version_3(document, start)
+    points, epoch = len(start.problem.x), document["epoch"]
     rates = tuple(RateChange(e, p, read("rate", rate)) for e, p, rate in document["rates"])
-    for at_epoch, at_place in [(epoch, place), *(change.position for change in rates)]:
-        _require(type(at_epoch) is int and 0 <= at_epoch <= len(counts))
-        _require(type(at_place) is int and 0 <= at_place < max(points, 1))
+    for at_epoch, position in [(epoch, parts.position), *(change.moment for change in rates)]:
+        _require(type(at_epoch) is int and 0 <= at_epoch <= len(parts.counts))
+        _require(type(position) is int and 0 <= position < max(points, 1))
     _require(list(rates) == sorted(rates))
-    _require(rates[0].position == (0, 0) if rates else not len(counts))
-    _require(checkpoints[0, 0] == 0 and bool((np.diff(checkpoints[:, 0]) > 0).all()))
+    _require(rates[0].moment == (0, 0) if rates else not len(parts.counts))
+    epochs = parts.checkpoint_epochs
+    _require(epochs[0] == 0 and bool((np.diff(epochs) > 0).all()))
 
-    state = State.of(_unpack(document["state"], (size,)), units, epoch, place)
+    state = start.state.with_numbers(parts.state.table, (epoch, parts.position))
+    step: Step | None = None
+    if parts.step:
+        before, taken = parts.step
+        _require(len(taken) == state.learners and all(type(index) is int and -1 <= index < points for index in taken))
+        step = step_of(start.learner, start.problem.points, taken, before, state.weights)
+    checkpoints = np.column_stack([epochs, parts.checkpoints.table.reshape(len(epochs), -1)])
+    return Run(start.problem, settings, state, History(Log.of(parts.counts), Log.of(checkpoints), rates), step)
+
+
+class _Parts(NamedTuple):
+    """What training has made of a run."""
+
+    position: int
+    state: Arrays
+    step: tuple[Floats, list[int]] | None
+    counts: Floats
+    checkpoint_epochs: Floats
+    checkpoints: Arrays
+
+
+def _parts(document: dict[str, Any], start: Run) -> _Parts:
+    def states(entries: dict[str, Any], *count: int) -> Arrays:
+        arrays = [_unpack(entries[name], (*count, *like.shape)) for name, like in _arrays(start.state).items()]
+        return Arrays(np.concatenate(arrays, axis=-1), start.state.columns)
+
+    series = [_unpack(document["counts"][name], (None, start.counts.table.shape[1])) for name in start.counts.names]
+    epochs = _unpack(document["checkpoints"]["epoch"], (None,))
+    step = document["step"] and (_unpack(document["step"]["before"], start.reported.shape), document["step"]["points"])
+    checkpoints = states(document["checkpoints"], len(epochs))
+    return _Parts(document["position"], states(document["state"]), step, np.stack(series, axis=2), epochs, checkpoints)
+
+
+def _parts_of_version_3(document: dict[str, Any], start: Run) -> _Parts:
+    learner, columns = start.learner, start.state.columns
+    size = migrations.old_state_size(learner)
+    state = migrations.states_from_version_3(_unpack(document["state"], (size,))[None], learner, columns)
     step = None
-    if parts := document["step"]:
-        before = _unpack(parts["before"], state.weights.shape)
-        step = Step(before, state.weights, _unpack(parts["last"], Step.shape(units)))
-        _require(all((step.point(unit) or 0) < points for unit in range(units)))
-    return Run(start.problem, settings, state, History(Log.of(counts), Log.of(checkpoints), rates), step)
+    if old := document["step"]:
+        before = _unpack(old["before"], (learner.copies, migrations.old_row_size(learner)))
+        step = before[:, -learner.size :], list(map(int, _unpack(old["last"], (learner.copies, 3))[:, 0]))
+    counts = _unpack(document["counts"], (None, *start.counts.table.shape[1:]))
+    rows = _unpack(document["checkpoints"], (None, size + 1))
+    checkpoints = migrations.states_from_version_3(rows[:, 1:], learner, columns)
+    return _Parts(document["place"], state, step, counts, rows[:, 0], checkpoints)
+
+
+def _arrays(states: Arrays) -> dict[str, Floats]:
+    """Those that its learner uses."""
+    return {name: states[name] for name in states.columns if states[name].shape[-1]}
+
+
+def _pack_states(states: Arrays) -> dict[str, Any]:
+    return {name: _pack(values) for name, values in _arrays(states).items()}
 
 
 def _edits(entries: list[dict[str, Any]], data: Dataset) -> tuple[Edit, ...]:

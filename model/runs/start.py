@@ -1,8 +1,6 @@
-"""From settings to what training needs: the method, and the state that it starts from."""
+"""From settings to what training needs: the learner, and the state that it starts from."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -10,69 +8,59 @@ from perceptron_tui.model import streams
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.features import Pipeline
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning.driver import MAX_WEIGHT
-from perceptron_tui.model.learning.families import Dual, Family, Joint, Layered
-from perceptron_tui.model.learning.method import Method
+from perceptron_tui.model.learning.kernel import Dual
+from perceptron_tui.model.learning.learner import Learner
+from perceptron_tui.model.learning.linear import Linear
+from perceptron_tui.model.learning.multiclass import Multiclass
+from perceptron_tui.model.learning.network import Network
 from perceptron_tui.model.learning.orders import ORDERS
 from perceptron_tui.model.learning.state import State
-from perceptron_tui.model.learning.tuples import Knobs
+from perceptron_tui.model.learning.trainer import MAX_WEIGHT
+from perceptron_tui.model.learning.updates import Hyperparameters
 from perceptron_tui.model.limits import MAX_RESCANNED, MAX_ROWS, MAX_WEIGHTS
-from perceptron_tui.model.settings import ACTIVATIONS, Settings
+from perceptron_tui.model.settings import NEGATIVE_TARGETS, Settings
 
 
-def knobs_of(settings: Settings, mass: float) -> Knobs:
+def hyperparameters_of(settings: Settings) -> Hyperparameters:
     rule = settings.rule_entry
-    return Knobs(
+    negative_target = NEGATIVE_TARGETS[settings.activation] if rule.negative_target is None else rule.negative_target
+    return Hyperparameters(
         rate=settings.rate,
         margin=settings.margin if "margin" in rule.parameters else 0.0,
-        negative_target=ACTIVATIONS[settings.activation] if rule.negative_target is None else rule.negative_target,
+        negative_target=float(negative_target),
         bias_input=float(settings.bias),
         tie_is_positive=settings.tie == "positive",
         tie_is_mistake=settings.tie == "mistake",
-        mass=mass,
+        batch=settings.batch if isinstance(settings.batch, int) else MAX_ROWS,
+        balance=settings.balance,
+        l1=settings.l1,
+        l2=settings.l2,
     )
 
 
-def family_of(settings: Settings, inputs: int, classes: int) -> Family:
-    kind = Family
+def learner_of(settings: Settings, x: Floats, classes: int) -> Learner:
+    """For these points in training units, unless they are past its limits."""
+    _check_rescans(settings, len(x))
+    kind: type[Learner] = Linear
     if settings.hidden:
-        kind = Layered
+        kind = Network
     elif settings.kernel:
         kind = Dual
     elif settings.multiclass == "argmax" and classes > 2:
-        kind = Joint
-    batch = settings.batch if isinstance(settings.batch, int) else MAX_ROWS
-    return _shared(
-        kind, inputs, classes, batch, settings.l1, settings.l2, settings.balance, settings.hidden, settings.units
-    )
-
-
-@lru_cache(maxsize=16)
-def _shared(kind: type[Family], *fields: Any) -> Family:
-    """One object for many small runs, so that its sizes are worked out once."""
-    return kind(*fields)
-
-
-def checked_family(settings: Settings, x: Floats, classes: int) -> Family:
-    """For these points, in training units, unless they are past its limits."""
-    _check_rescans(settings, len(x))
-    family = family_of(settings, x.shape[1], classes)
-    if settings.hidden and family.size > MAX_WEIGHTS:
-        layers = settings.text("hidden")
-        raise InputError(f"hidden {layers} makes {family.size:,} weights, over the limit of {MAX_WEIGHTS:,}")
-    return family
-
-
-def method_of(settings: Settings, x: Floats, classes: int, mass: float) -> Method:
-    family = checked_family(settings, x, classes)
+        kind = Multiclass
     key = streams.key(settings.seed, streams.Stream.ORDER) >> 32
-    return Method(settings.rule_entry, family, ORDERS[settings.order], key, knobs_of(settings, mass))
+    rule, order = settings.rule_entry, ORDERS[settings.order]
+    learner = kind(rule, hyperparameters_of(settings), order, key, x.shape[1], classes, settings.hidden, settings.units)
+    if settings.hidden and learner.size > MAX_WEIGHTS:
+        layers = settings.text("hidden")
+        raise InputError(f"hidden {layers} makes {learner.size:,} weights, over the limit of {MAX_WEIGHTS:,}")
+    return learner
 
 
-def start_state(settings: Settings, pipeline: Pipeline, x: Floats, family: Family) -> State:
+def start_state(settings: Settings, pipeline: Pipeline, x: Floats, learner: Learner) -> State:
     """Every class starts alike, unless `init` lists weights for each in turn."""
-    weights = np.zeros((family.learners, family.size))
-    layers = family.layers(weights)
+    weights = np.zeros((learner.copies, learner.size))
+    layers = learner.layers(weights)
     if settings.init == "random":
         fill_at_random(layers, settings.seed, settings.bias)
         if pipeline.spread is not None and len(x):
@@ -85,7 +73,7 @@ def start_state(settings: Settings, pipeline: Pipeline, x: Floats, family: Famil
         layers[0][:] = pipeline.to_training_units(layers[0])
         if not abs(weights).max() < MAX_WEIGHT:
             raise InputError("init is too large for this data: the weights overflow once scaled")
-    return State.start(weights, settings.rule_entry.answer)
+    return learner.start(weights)
 
 
 def used(layers: Sequence[Floats], bias: bool) -> list[Floats]:
@@ -127,7 +115,7 @@ def _check_rescans(settings: Settings, points: int) -> None:
     if points <= MAX_RESCANNED:
         return
     limit = f"rescans the points, so it takes at most {MAX_RESCANNED:,}, not {points:,}"
-    if settings.rule_entry.answer.rescans:
+    if settings.rule_entry.reported.keeps_best:
         raise InputError(f"{settings.rule} {limit}")
     if ORDERS[settings.order].mistakes_only:
         raise InputError(f"{settings.order} {limit}")

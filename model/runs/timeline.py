@@ -53,6 +53,6 @@ class Timeline:
 def _arrays(run: Run) -> dict[int, Any]:
     """By the identity of the memory that holds them."""
     problem, history = run.problem, run.history
-    views = run.state.flat, history.counts.rows, history.checkpoints.rows, problem.x, problem.raw, problem.data.x
+    views = run.state.table, history.counts.rows, history.checkpoints.rows, problem.x, problem.raw, problem.data.x
     owners = (view if view.base is None else view.base for view in views)
     return {id(owner): view for owner, view in zip(owners, views, strict=True)}

@@ -26,7 +26,7 @@ def test_the_stream_is_splitmix64(monkeypatch):
 def test_the_random_streams_are_pinned():
     """A teacher's seed, and every kept run, depends on these."""
     run = built_in(seed=7, noise=0.1, order="shuffle", test=0.2, features="random:2")
-    order = shuffled(8, run.method.key, 3)
+    order = shuffled(8, run.learner.key, 3)
     found = {
         "point": run.data.x[0].round(12).tolist(),
         "target": run.data.target(np.array([0.0, 1.0])).round(12).tolist(),

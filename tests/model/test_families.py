@@ -11,10 +11,9 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.metrics.pairwise import rbf_kernel
 
 from perceptron_tui.model import InputError, Perceptron, Settings
-from perceptron_tui.model.learning import compiled
 from perceptron_tui.model.runs import saved
 from perceptron_tui.model.settings import TEXTBOOK
-from runs import built_in, essence, noisy, on_points
+from runs import built_in, compiled, essence, noisy, on_points, uncompiled
 
 TENTHS = st.integers(-9, 9).map(lambda n: Fraction(n, 10))
 TIES = st.sampled_from(["mistake", "negative", "positive"])
@@ -29,8 +28,8 @@ def problems(classes):
 
 def trained(rows, **chosen):
     run = on_points([x for x, _ in rows], [y for _, y in rows], **TEXTBOOK | chosen)
-    compiled.load(run.method.code)
-    return run.train(EPOCHS)
+    with compiled():
+        return run.train(EPOCHS)
 
 
 def dot(a, b):
@@ -86,8 +85,21 @@ def test_polynomial_kernels_in_exact_fractions(rows, degree, tie, bias):
         for i, (x, y) in enumerate(rows):
             alphas[i] += error_of(total(x), y, tie) != 0
     run = trained(rows, kernel=f"poly:{degree}", tie=tie, bias=bias)
-    assert run.family.alphas(run.state.weights)[0].tolist() == alphas
+    assert run.state["alphas"][0].tolist() == alphas
     assert run.judge().total == run.counts.wrong[-1, 0] == sum(error_of(total(x), y, tie) != 0 for x, y in rows)
+
+
+@given(problems(3), st.integers(1, 2), TIES)
+def test_a_tie_between_the_classes_of_a_kernel_is_one_everywhere(rows, degree, tie):
+    run = trained(rows, kernel=f"poly:{degree}", tie=tie, rate=0.1)
+    signs = np.array([[1 if y == k else -1 for _, y in rows] for k in range(3)])
+    gram = np.array([[(1 + dot(z, x)) ** degree + 1 for z, _ in rows] for x, _ in rows])
+    sums = (gram @ (signs * run.state["alphas"].astype(int)).T).tolist()
+    guesses = [row.index(max(row)) for row in sums]
+    shared = [row.count(max(row)) > 1 and tie == "mistake" for row in sums]
+    wrong = sum(guess != y or is_shared for guess, (_, y), is_shared in zip(guesses, rows, shared, strict=True))
+    assert run.predict(run.problem.raw).tolist() == guesses
+    assert run.judge().total == run.counts.wrong[-1, -1] == wrong
 
 
 @pytest.mark.parametrize("rule", ["classic", "steady"])
@@ -157,10 +169,11 @@ VARIANTS = [
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)
-def test_steps_replays_saves_and_plain_python_agree_to_the_bit(variant, monkeypatch):
+def test_steps_replays_saves_and_plain_python_agree_to_the_bit(variant):
     start = built_in("blobs", classes=3, points=160, test=0.1, noise=0.1, seed=1, **variant)
-    compiled.load(start.method.code)
-    whole, stepped = start.train(3), start
+    with compiled():
+        whole, stepped = start.train(3), start
+    assert start.learner.loop().is_compiled
     for _ in range(144 + 30):
         stepped = stepped.step()
     assert essence(saved.loads(saved.dumps(stepped), "run").train(2)) == essence(whole)
@@ -168,12 +181,10 @@ def test_steps_replays_saves_and_plain_python_agree_to_the_bit(variant, monkeypa
     assert (
         whole.counts.wrong[-1, -1] == whole.judge().total == (whole.predict(whole.problem.raw) != whole.problem.y).sum()
     )
-    assert whole.counts.test_wrong[-1, -1] == whole.judge(held_out=True).total
+    assert whole.counts["test_wrong"][-1, -1] == whole.judge(held_out=True).total
 
-    monkeypatch.setattr(compiled, "_drivers", {})
-    monkeypatch.setattr(compiled, "PLAIN_WORK", 1e18)
-    assert essence(start.train(3)) == essence(whole)
-    assert not compiled.ready(start.method.code)
+    with uncompiled():
+        assert essence(start.train(3)) == essence(whole)
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,10 @@ from hypothesis import strategies as st
 
 from perceptron_tui.model import InputError, Perceptron, Settings
 from perceptron_tui.model.data import narrow
-from perceptron_tui.model.learning import judging, linear
-from perceptron_tui.model.learning.plain import plain
-from perceptron_tui.model.learning.tuples import Points
+from perceptron_tui.model.learning import evaluate, linear, ties
+from perceptron_tui.model.learning.learner import Points
 from perceptron_tui.model.runs import fitted
-from perceptron_tui.model.runs.start import knobs_of
+from perceptron_tui.model.runs.start import learner_of
 from runs import noisy
 
 SEEDS = st.integers(0, 2**32)
@@ -28,34 +27,52 @@ def tenths(seed, outputs):
     return x / 10, weights / 10, on_paper
 
 
+def guessed_on_paper(sums, tie):
+    if len(sums[0]) == 1:
+        return [int(total > 0 or (total == 0 and tie == "positive")) for (total,) in sums]
+    return [row.index(max(row)) for row in sums]
+
+
+def wrong_on_paper(sums, y, tie):
+    tied = [row == [0] if len(row) == 1 else row.count(max(row)) > 1 for row in sums]
+    rows = zip(guessed_on_paper(sums, tie), y.tolist(), tied, strict=True)
+    return [guess != label or (is_tie and tie == "mistake") for guess, label, is_tie in rows]
+
+
 @given(SEEDS, st.sampled_from([1, 3, 7, 100]), TIES)
-def test_guesses_are_those_on_paper(seed, outputs, tie):
-    x, weights, sums = tenths(seed, outputs)
-    knobs = knobs_of(Settings(tie=tie), linear.mass(x))
-    if outputs == 1:
-        expected = [int(total > 0 or (total == 0 and tie == "positive")) for (total,) in sums]
-    else:
-        expected = [row.index(max(row)) for row in sums]
-    assert linear.guesses(x, weights, knobs).tolist() == expected
-
-
-@given(SEEDS, st.sampled_from([1, 3, 7]), TIES)
-def test_judging_by_sums_agrees_with_judging_by_weights(seed, outputs, tie):
+def test_guesses_and_wrong_points_are_those_on_paper(seed, outputs, tie):
     x, weights, sums = tenths(seed, outputs)
     y = (np.arange(len(x)) % max(outputs, 2)).astype(np.int8)
-    knobs = knobs_of(Settings(tie=tie), linear.mass(x))
-    by_sums, by_weights = linear.judge_sums(np.array(sums, float), y, knobs), linear.judge(x, y, weights, knobs)
-    assert all(map(np.array_equal, by_sums, by_weights))
+    found = evaluate.evaluate(learner_of(Settings(tie=tie), x, max(outputs, 2)), weights, Points.of(x, y))
+    assert found.guesses.tolist() == guessed_on_paper(sums, tie)
+    assert found.wrong.tolist() == wrong_on_paper(sums, y, tie)
+
+
+@given(SEEDS, st.sampled_from([3, 7]), TIES)
+def test_many_sets_of_weights_are_counted_as_on_paper(seed, outputs, tie):
+    x, weights, sums = tenths(seed, outputs)
+    y = (np.arange(len(x)) % outputs).astype(np.int8)
+    found = evaluate.scores(learner_of(Settings(tie=tie), x, outputs), np.array([weights, -weights]), Points.of(x, y))
+    for sign, counts in zip((1, -1), found.wrong.tolist(), strict=True):
+        each = [sum(wrong_on_paper([[sign * row[k]] for row in sums], y == k, tie)) for k in range(outputs)]
+        assert counts == [*each, sum(wrong_on_paper([[sign * total for total in row] for row in sums], y, tie))]
 
 
 @given(SEEDS, TIES)
-def test_plain_python_counts_the_wrong_points_as_on_paper(seed, tie):
+def test_the_pocket_counts_the_wrong_points_as_on_paper(seed, tie):
     x, weights, sums = tenths(seed, 1)
     y = (np.arange(len(x)) % 2).astype(np.int8)
-    knobs = knobs_of(Settings(tie=tie), linear.mass(x))
-    at_zero = {"negative": 0, "positive": 1, "mistake": None}[tie]
-    expected = sum((int(total > 0) if total else at_zero) != label for (total,), label in zip(sums, y, strict=True))
-    assert plain(judging.count_wrong)(Points(x, y), weights[0], 1, knobs, np.inf) == expected
+    learner = learner_of(Settings(tie=tie), x, 2)
+    (examples,) = learner.examples(Points.of(x, y))
+    near = ties.near(ties.absolute_sum(weights[0]), examples.longest, learner.hyper.rate, 0)
+    found = linear.count_mistakes(learner.rule.guess, weights[0], examples, near, learner.hyper, np.inf)
+    assert found == sum(wrong_on_paper(sums, y, tie))
+
+
+@given(SEEDS, st.integers(0, 4000), st.sampled_from([1, 2, 7, 128, 300]))
+def test_no_row_is_longer_than_the_longest(seed, count, inputs):
+    x = np.random.default_rng(seed).standard_cauchy((count // min(inputs, 20), inputs))
+    assert ties.longest(x) * (1 + 1e-12) >= np.sqrt((x * x).sum(axis=1).max(initial=0) + 1)
 
 
 @pytest.mark.parametrize("classes", [2, 5])

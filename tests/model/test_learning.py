@@ -13,12 +13,13 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.metrics import log_loss
 
 from perceptron_tui.model import Perceptron
-from perceptron_tui.model.learning import compiled, linear, rules
+from perceptron_tui.model.learning import rules
+from perceptron_tui.model.learning.evaluate import evaluate
+from perceptron_tui.model.learning.learner import Points
 from perceptron_tui.model.learning.rules import RULES
 from perceptron_tui.model.learning.trainer import Limits, Trainer
-from perceptron_tui.model.learning.tuples import Points
 from perceptron_tui.model.settings import TEXTBOOK
-from runs import built_in, essence, noisy, on_points, shuffled
+from runs import built_in, compiled, essence, noisy, on_points, shuffled, uncompiled
 
 WORKED = json.loads(Path(__file__).with_name("worked.json").read_text())
 ORDERS = ("given", "shuffle", "random-mistake")
@@ -34,7 +35,7 @@ def test_worked_examples(case, command):
 
 def test_a_first_guess():
     step = on_points([[12, 4]], [1], init="0.5,-1", bias=False).step().taken
-    assert step.table.tolist() == [[0, 2, 0]]
+    assert (step.points, step.sums, step.errors) == ([0], [2], [0])
     assert Perceptron(epochs=0, init=[0.5, -1], use_bias=False).fit([[0, 0], [1, 1]], [-1, 1]).predict([[12, 4]]) == 1
 
 
@@ -147,11 +148,10 @@ def test_logistic_converges_when_nothing_is_wrong_or_the_loss_is_still():
     assert abs(last - before) < 1e-6 * last
 
 
-@pytest.mark.parametrize("compiling", [False, True])
-def test_logistic_survives_huge_sums(compiling, request):
-    if compiling:
-        request.getfixturevalue("uncompiled")
-    run = on_points([[1e6], [-1e6]], [0, 1], rule="logistic", init="1,0", rate=1).train(1)
+@pytest.mark.parametrize("way", [compiled, uncompiled])
+def test_logistic_survives_huge_sums(way):
+    with way():
+        run = on_points([[1e6], [-1e6]], [0, 1], rule="logistic", init="1,0", rate=1).train(1)
     assert run.weights.tolist() == [[1 - 1e6, -1]]
     assert run.counts.loss.tolist() == [[0]]
 
@@ -181,24 +181,26 @@ def test_adaline_converges_when_the_loss_stops_moving():
 @pytest.mark.parametrize("order", ORDERS)
 @pytest.mark.parametrize("rule", RULES)
 @pytest.mark.parametrize("inputs", [2, 40])
-def test_plain_python_and_compiled_code_agree_to_the_bit(inputs, rule, order, request):
+def test_plain_python_and_compiled_code_agree_to_the_bit(inputs, rule, order):
     run = on_points(*noisy(12, inputs, 3), rule=rule, order=order)
-    expected = essence(run.train(3))
-    request.getfixturevalue("uncompiled")
-    assert essence(run.train(3)) == expected
-    assert not compiled.ready(run.method.code)
+    with compiled():
+        expected = essence(run.train(3))
+    assert run.learner.loop().is_compiled
+    with uncompiled():
+        assert essence(run.train(3)) == expected
 
 
-def test_the_function_in_a_rules_entry_is_the_one_that_trains(uncompiled, monkeypatch):
+def test_the_function_in_a_rules_entry_is_the_one_that_trains(monkeypatch):
     seen = []
 
-    def spy(w, x, target, knobs):
-        seen.append((list(x), target))
-        return rules.classic(w, x, target, knobs)
+    def spy(total, target, hyper):
+        seen.append(target)
+        return rules.threshold(total, target, hyper)
 
     monkeypatch.setitem(RULES, "classic", rules.Rule(spy, "watches"))
-    run = built_in("and", **TEXTBOOK).train(9)
-    assert seen == [([0, 0], 0), ([0, 1], 0), ([1, 0], 0), ([1, 1], 1)] * 9
+    with uncompiled():
+        run = built_in("and", **TEXTBOOK).train(9)
+    assert seen == [0, 0, 0, 1] * 9
     assert run.weights.tolist() == [[3, 2, -4]]
 
 
@@ -206,11 +208,14 @@ def test_the_function_in_a_rules_entry_is_the_one_that_trains(uncompiled, monkey
 def test_rows_in_any_layout_train_and_are_judged_alike(layout):
     x, y = noisy(50, 3)
     x = (x * 64).round()
-    plain, odd = Points(x, y.astype(np.int8)), Points(layout(x), y)
+    plain, odd = Points.of(x, y.astype(np.int8)), Points.of(layout(x), y)
     run = on_points(x, y)
-    ends = [Trainer(run.method, points).advance(run.state, Limits(5)).state.flat.tolist() for points in (plain, odd)]
+    with compiled():
+        ends = [
+            Trainer(run.learner, points).advance(run.state, Limits(5)).state.table.tolist() for points in (plain, odd)
+        ]
     assert ends[0] == ends[1]
-    assert linear.judge(*odd, run.reported, run.method.knobs).wrong.tolist() == run.judge().wrong.tolist()
+    assert evaluate(run.learner, run.reported, odd).wrong.tolist() == run.judge().wrong.tolist()
 
 
 def test_every_shuffle_is_as_likely():

@@ -8,9 +8,8 @@ from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from perceptron_tui.model import InputError, Perceptron
-from perceptron_tui.model.learning import compiled
-from perceptron_tui.model.mixes import NETWORK_DEFAULTS
 from perceptron_tui.model.runs import history
+from perceptron_tui.model.settings import NETWORK_DEFAULTS
 from runs import built_in, essence, noisy, on_points
 
 THEIR_NAMES = {"tanh": "tanh", "relu": "relu", "sigmoid": "logistic"}
@@ -51,7 +50,7 @@ def test_against_scikit_learn_from_the_same_start(units, classes, hidden, batch,
 
 
 def total_loss(run, weights):
-    sums, y = run.family.sums(run.problem.x, weights), run.problem.y
+    sums, y = run.learner.sums(weights, run.problem.x).T, run.problem.y
     sums = np.c_[np.zeros(len(y)), sums] if sums.shape[1] == 1 else sums
     return (np.logaddexp.reduce(sums, axis=1) - sums[np.arange(len(y)), y]).sum()
 
@@ -78,7 +77,6 @@ def test_an_update_is_the_gradient_by_finite_differences(hidden, units, classes,
 )
 def test_the_defaults_solve_it_for_nine_seeds_of_ten(name, more):
     runs = [built_in(name, seed=seed, **NETWORK_DEFAULTS, **more) for seed in range(10)]
-    compiled.load(runs[0].method.code)
     assert sum(run.train(1000, until_converged=True).judge().total == 0 for run in runs) >= 9
 
 
@@ -95,13 +93,14 @@ def test_init_goes_layer_by_layer_in_the_datas_own_units():
 
 def test_the_held_out_loss():
     run = built_in("moons", hidden=3, test=0.3, seed=1).train(2)
-    sums = run.family.sums(run.problem.test_x, run.reported)[:, 0]
-    assert run.counts.test_loss[-1, 0] == pytest.approx(np.log1p(np.exp(-sums * (2 * run.problem.test_y - 1))).mean())
+    sums = run.learner.sums(run.reported, run.problem.test_x)[0]
+    assert run.counts["test_loss"][-1, 0] == pytest.approx(
+        np.log1p(np.exp(-sums * (2 * run.problem.test_y - 1))).mean()
+    )
 
 
 def test_checkpoints_are_thinned_and_every_epoch_is_still_there(monkeypatch):
     start = built_in("moons", hidden=3, noise=0.1, points=30, seed=1)
-    compiled.load(start.method.code)
     monkeypatch.setattr(history, "CHECKPOINT_BYTES", 5000)
     run = start
     for _ in range(300):

@@ -36,6 +36,8 @@ def test_going_on_from_a_saved_run(case, command):
 # Release 0.2.0, over mixes of every option: the numbers after five epochs, and runs saved two points into the third.
 
 MIXES = [json.loads(line) for line in Path(__file__).with_name("recorded-0.2.0.jsonl").read_text().splitlines()]
+# Here two classes' kernel sums for the fifth point are both -0.24. That tie counts as wrong, but 0.2.0 missed it.
+MIXES[60]["counts"][2][-1][1] += 1
 
 
 def assert_as_in_0_2_0(run, case):

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from perceptron_tui.model import Edit, InputError, Perceptron
 from perceptron_tui.model.analysis import path
 from perceptron_tui.model.analysis.outcome import confusion
-from perceptron_tui.model.learning import trainer
 from perceptron_tui.model.learning.rules import RULES
+from perceptron_tui.model.runs import history
 from runs import built_in, essence, noisy, on_points
 
 ORDERS = ("given", "shuffle", "random-mistake")
@@ -38,7 +38,7 @@ def test_steps_add_up_to_epochs_and_epochs_to_hundreds(start):
 @given(ANY_RUN, st.lists(st.sampled_from(["step", "train", "faster", "slower", "back"]), max_size=25))
 def test_every_epoch_can_be_gone_back_to_exactly(run, moves):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(trainer, "EARLY_EPOCHS", 0)  # so that it must replay, through each change of rate
+        patch.setattr(history, "EARLY_EPOCHS", 0)  # so that it must replay, through each change of rate
         seen = {0: essence(run)}
         for move in moves:
             if move in ("faster", "slower"):
@@ -47,7 +47,7 @@ def test_every_epoch_can_be_gone_back_to_exactly(run, moves):
                 run = {"step": run.step, "train": lambda r=run: r.train(1), "back": lambda r=run: r.at(r.epoch - 1)}[
                     move
                 ]()
-                if not run.state.place and move != "back":
+                if not run.state.position and move != "back":
                     seen[run.epoch] = essence(run)
         for epoch in range(run.history.epochs + 1):
             assert essence(run.at(epoch)) == seen[epoch]
@@ -68,11 +68,11 @@ def test_going_on_to_the_next_update(order, classes):
     run, unit = on_points(*noisy(90, 3, classes), order=order, rate=0.1), classes - 2
     for _ in range(25):
         stepped = run.step()
-        while not stepped.taken.error(unit) and stepped.epoch < 30:
+        while not stepped.taken.errors[unit] and stepped.epoch < 30:
             stepped = stepped.step()
         *_, run = run.slices_to_update(unit)
         assert essence(run) == essence(stepped)
-        assert run.taken.table.tolist() == stepped.taken.table.tolist()
+        assert run.taken[2:] == stepped.taken[2:]
 
 
 def test_with_no_update_left_it_stops_at_convergence():
@@ -103,7 +103,7 @@ def test_a_million_epochs_of_sixty_inputs_take_under_100_mb():
 def test_overflow_stops_the_run_at_the_last_sound_epoch(settings, reason):
     run = built_in(**settings).train(10_000)
     assert reason in run.stopped
-    assert np.isfinite(run.state.flat).all()
+    assert np.isfinite(run.state.table).all()
     assert np.isfinite(run.counts.table).all()
     assert essence(run) == essence(built_in(**settings).train(run.epoch))
 
@@ -141,7 +141,7 @@ def test_held_out_rows_are_in_proportion_and_do_not_touch_the_scaling():
     assert abs(np.bincount(problem.test_y) - 0.2 * np.bincount(y)).max() < 1
     assert problem.pipeline.centre == pytest.approx(x[problem.rows].mean(axis=0))
     wrong = (run.predict(np.delete(x, problem.rows, axis=0)) != np.delete(y, problem.rows)).sum()
-    assert run.counts.test_wrong[-1, -1] == wrong == 40 - confusion(run).trace()
+    assert run.counts["test_wrong"][-1, -1] == wrong == 40 - confusion(run).trace()
 
 
 def test_edits_start_a_new_run_from_the_same_line():

@@ -14,6 +14,7 @@ from runs import built_in, essence, noisy, on_points
 VERSION_1 = Path(__file__).with_name("version-1.run.json").read_bytes()
 VERSION_2 = Path(__file__).with_name("version-2.run.json").read_bytes()
 VERSION_3 = Path(__file__).with_name("version-3.runs.jsonl").read_bytes().splitlines()
+VERSION_4 = Path(__file__).with_name("version-4.runs.jsonl").read_bytes().splitlines()
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers(-3, 200) | st.integers() | st.floats() | st.text(max_size=5),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
@@ -37,13 +38,15 @@ def test_a_rewound_run_keeps_its_later_epochs_and_an_empty_one_opens():
     assert len(saved.loads(saved.dumps(built_in("empty")), "run").problem.y) == 0
 
 
-@pytest.mark.parametrize("line", VERSION_3, ids=range(3))
-def test_version_3_still_opens_whole(line):
+@pytest.mark.parametrize("line", [*VERSION_3, *VERSION_4], ids=range(6))
+def test_versions_3_and_4_open_whole(line):
     """Three blobs by argmax, a kernel and a network, each saved one point into epoch 3."""
     run = saved.loads(line, "fixture")
     again = Run.start(run.problem.setup, run.settings).train(2).step()
-    assert (run.state.position, run.family.is_plain) == ((2, 1), False)
-    assert run.state.flat == pytest.approx(again.state.flat)
+    assert (run.state.moment, run.learner.is_plain) == ((2, 1), False)
+    assert run.state.table == pytest.approx(again.state.table)
+    assert (run.taken.points, run.taken.sums) == (again.taken.points, pytest.approx(again.taken.sums))
+    assert run.at(1).state.table == pytest.approx(again.at(1).state.table)
     assert run.train(3).counts.table == pytest.approx(again.train(3).counts.table)
 
 
@@ -59,7 +62,7 @@ def test_version_2_still_opens_whole():
 def test_version_1_still_opens_whole():
     """AND by the textbook, with a point added and deleted again, saved two points into epoch 4."""
     run = saved.loads(VERSION_1, "fixture")
-    assert (run.epoch, run.state.place, len(run.problem.setup.edits), run.data.inputs) == (3, 2, 2, ("a", "b"))
+    assert (run.epoch, run.state.position, len(run.problem.setup.edits), run.data.inputs) == (3, 2, 2, ("a", "b"))
     assert run.at(1).weights.tolist() == [[1, 1, 0]]
     done = run.train(100, until_converged=True)
     assert (done.weights.tolist(), done.epoch, done.state.updates) == ([[3, 2, -4]], 9, 18)
@@ -70,7 +73,7 @@ def test_version_1_still_opens_whole():
     [
         (VERSION_1[:-40], "damaged"),
         (VERSION_1.replace(b'"epoch": 3', b'"epoch": 2'), "checksum"),
-        (VERSION_1.replace(b'"version": 1', b'"version": 4'), "version 4, newer"),
+        (VERSION_1.replace(b'"version": 1', b'"version": 5'), "version 5, newer"),
         (b'{"a": 1}', "not a saved run"),
         (b'{"a":' * 100_000, "damaged"),
     ],
@@ -90,7 +93,7 @@ def test_damaged_bytes_give_a_clear_error_or_the_same_run(place, junk):
 
 @given(st.data())
 def test_a_file_with_any_part_replaced_and_a_right_checksum_is_refused_or_usable(data):
-    node = document = json.loads(data.draw(st.sampled_from([VERSION_1, VERSION_2, *VERSION_3])))
+    node = document = json.loads(data.draw(st.sampled_from([VERSION_1, VERSION_2, *VERSION_3, *VERSION_4])))
     while True:
         key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
         if not (isinstance(node[key], dict | list) and node[key] and data.draw(st.integers(0, 4))):

@@ -29,18 +29,18 @@ def test_each_row_leads_to_the_run_as_it_was(variant, classes, keys, seed):
         if key == "+":
             run = run.changed(rate=run.settings.rate * 2)
         for _ in range({"t": 7, "s": 1, "+": 0}[key]):
-            position, run = run.state.position, run.step()
+            position, run = run.state.moment, run.step()
             past[position] = run
         counted = tally(run, counted)
-    log = UpdateLog(run, run.state.position)
+    log = UpdateLog(run, run.state.moment)
     rows = [log[number] for number in range(len(log))]
     assert len(rows) == run.state.updates
-    assert [row[:2] for row in rows] == [row[:2] for row in between(run, 0, run.state.position)]
+    assert [row[:2] for row in rows] == [row[:2] for row in between(run, 0, run.state.moment)]
     for row in rows:
-        then = run.after_point(row.epoch - 1, row.place)
-        assert essence(then) == essence(past[row.epoch - 1, row.place])
-        if row.learner == 0 and run.family.batch == 1:
+        then = run.after_point(row.epoch - 1, row.position)
+        assert essence(then) == essence(past[row.epoch - 1, row.position])
+        if row.learner == 0 and run.learner.hyper.batch == 1:
             assert row.values == pytest.approx(start_values(then), abs=1e-8)
     mistakes = [sum(row.is_mistake for row in rows if row.point_index == index) for index in range(7)]
-    if run.family.batch == 1:
+    if run.learner.hyper.batch == 1:
         assert tally(run, counted).counts.tolist() == tally(run).counts.tolist() == mistakes

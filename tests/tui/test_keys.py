@@ -6,11 +6,10 @@ import re
 import pytest
 
 from keyboard import App
-from perceptron_tui.model.learning import compiled
 from perceptron_tui.tui import keys
 from perceptron_tui.tui.screens import jobs
 from perceptron_tui.tui.state import player
-from runs import essence
+from runs import compiled, essence, uncompiled
 
 
 def test_the_first_screen():
@@ -37,12 +36,12 @@ def test_150_steps_are_an_epoch_and_100_epochs_a_capital_t(order):
     assert after("t" * 100).text == after("T").text
 
 
-def test_keys_work_before_the_rule_is_compiled(request):
+def test_keys_work_before_the_rule_is_compiled():
     line, pressed = "--seed 7 --noise 0.1", "tTsm[[]vvv"
-    expected = App(line).press(pressed)
-    request.getfixturevalue("uncompiled")
-    app = App(line).press(pressed)
-    assert not compiled.ready(app.run.method.code)
+    with compiled():
+        expected = App(line).press(pressed)
+    with uncompiled():
+        app = App(line).press(pressed)
     assert (app.run.epoch, app.run.history.epochs) == (101, 101)
     assert essence(app.run) == essence(expected.run)
     assert app.text == expected.text
@@ -89,7 +88,7 @@ def test_each_view_key_changes_the_screen_and_not_the_run(pressed):
     assert app.run is run
     assert essence(run) == numbers
     assert app.session.timeline.undo()
-    assert app.run.state.position == (3, 0)
+    assert app.run.state.moment == (3, 0)
 
 
 def test_the_rate_changes_in_mid_run_and_the_chart_marks_it():
@@ -135,7 +134,7 @@ def test_keys_wait_their_turn_behind_a_job_and_escape_stops_it(busy):
     run = busy.press("wq", finish=False).press("<escape>").run
     assert (busy.app.main.jobs.current, busy.dialog, busy.has_quit) == (None, None, False)
     assert "stopped" in busy.text
-    assert (0, 0) < run.state.position < (100, 0)
+    assert (0, 0) < run.state.moment < (100, 0)
     assert essence(run.train(1)) == essence(run.restarted().train(run.epoch + 1))
 
 

@@ -9,7 +9,6 @@ import pytest
 from keyboard import App
 from perceptron_tui.model.analysis.best_line import best_line
 from perceptron_tui.model.analysis.verdict import verdicts
-from perceptron_tui.model.learning import compiled
 from perceptron_tui.model.lessons.from_toml import built_in
 from perceptron_tui.tui.text import wrap
 
@@ -49,7 +48,7 @@ def first_clean_epoch(run):
 def test_1_a_guess():
     learner = Learner(1)
     assert "12×0.5 + 4×(-1) = ?" in learner.pane("Step")
-    learner.answers(learner.run.coming().total(0))
+    learner.answers(learner.run.coming().sums[0])
     learner.does("s")
     assert "12×0.5 + 4×(-1) = 2 → guess +1, target +1" in learner.pane("Step")
     assert learner.does("w0.5,-2<enter>").judge().guesses[0] == 0
@@ -64,7 +63,7 @@ def test_2_one_update():
     learner.reads("({:.2f}, {:.2f})".format(*(run.taken.after - run.taken.before)[0]))
     assert "rate×error×input" in learner.pane("Points")
     run = learner.does("s")
-    assert (run.taken.error(0), run.state.updates, run.judge().total) == (0, 1, 0)
+    assert (run.taken.errors[0], run.state.updates, run.judge().total) == (0, 1, 0)
     assert learner.finished
 
 
@@ -168,7 +167,7 @@ def test_11_kernels():
     assert "Gram matrix" in learner.text
     learner.answers((1 + learner.run.problem.x[1, 3]) ** 2)
     run = learner.does("O<down><down><right><enter>T")
-    learner.reads("{:.0f}, {:.0f}, {:.0f} and {:.0f}".format(*run.family.alphas(run.state.weights)[0]))
+    learner.reads("{:.0f}, {:.0f}, {:.0f} and {:.0f}".format(*run.state["alphas"][0]))
     assert "Gram matrix" in learner.press("vv").text
     assert learner.finished
 
@@ -193,16 +192,15 @@ def test_13_a_hidden_layer():
 
 def test_14_overfitting():
     learner = Learner(14)
-    compiled.load(learner.run.method.code)
-    learner.reads(f"{learner.run.family.size} weights", f"only {len(learner.run.problem.y)} training")
+    learner.reads(f"{learner.run.learner.size} weights", f"only {len(learner.run.problem.y)} training")
     early = learner.does("T")
     learner.answers("up")
     late = learner.does("T" * 9)
     assert late.counts.loss[-50:].mean() < early.counts.loss[-1] / 2
-    assert late.counts.test_loss[-50:].mean() > 1.5 * early.counts.test_loss[-1]
+    assert late.counts["test_loss"][-50:].mean() > 1.5 * early.counts["test_loss"][-1]
     shrunk = learner.does("O<down><down><down><down><down>0.01<enter>" + "T" * 10)
     assert shrunk.judge().total > late.judge().total
-    assert shrunk.counts.test_loss[-50:].mean() < 1.1 * early.counts.test_loss[-1]
+    assert shrunk.counts["test_loss"][-50:].mean() < 1.1 * early.counts["test_loss"][-1]
     assert learner.finished
 
 

@@ -63,7 +63,7 @@ def test_lists_and_questions():
 
 def test_hints_that_name_a_key():
     assert "epoch 1 " in App().click_on("trains one epoch").top
-    assert App().click_on("takes this point").run.state.place == 1
+    assert App().click_on("takes this point").run.state.position == 1
     assert "class versi" in App("iris").click_on("class setosa").click_on("class setosa").text
     assert "Lesson 3" in App("--lesson 2").press("<enter>0.26,-1.08<enter>ss").click_on("N next lesson").text
 

@@ -146,7 +146,7 @@ def test_weights_carry_the_digits_that_dates_need(command):
 
 
 def test_a_damaged_cache_is_compiled_again(tmp_path):
-    code = "from perceptron_tui.model.learning import jit; jit.compile_judge()"
+    code = "from perceptron_tui.model import Perceptron; Perceptron(10**6, textbook=True).fit([[0], [1]], [0, 1])"
     env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     subprocess.run([sys.executable, "-c", code], env=env, check=True)
     files = list((tmp_path / "cache").rglob("*.nb?"))

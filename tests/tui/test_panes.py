@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from keyboard import App
 from perceptron_tui.model.analysis.outcome import confusion
-from perceptron_tui.tui.working.arithmetic import Sum
+from perceptron_tui.tui.step.arithmetic import Sum
 from runs import noisy
 
 
@@ -64,9 +64,9 @@ def test_a_curved_boundary_and_its_features():
 
 def test_a_crowded_cell_tells_its_mix():
     crowds = {0: "0" * 9, 1: "0" * 8 + "1", 2: "01" * 4, 3: "1" * 8 + "0", 4: "1" * 9}
-    Path("crowd.csv").write_text("".join(f"{x},0,{label}\n" for x, labels in crowds.items() for label in labels))
+    Path("binned.csv").write_text("".join(f"{x},0,{label}\n" for x, labels in crowds.items() for label in labels))
     for init, marks in ("0,0,-1", "xẍ#ÖO"), ("0,0,1", "XẌ#öo"):
-        app = App(f"crowd.csv --init {init}")
+        app = App(f"binned.csv --init {init}")
         assert re.sub(r"[\s()\[\]▸◂▾▴]", "", app.plotted) == marks
 
 

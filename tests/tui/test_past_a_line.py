@@ -129,7 +129,7 @@ def by_hand(text):
 @pytest.mark.parametrize("size", [(80, 24), WIDE])
 def test_the_walk_forward_and_back_checks_by_hand(line, size):
     app = App(f"{line} --seed 2", size)
-    squash = {"tanh": math.tanh, "relu": lambda z: max(z, 0), "sigmoid": lambda z: 1 / (1 + math.exp(-z))}
+    activation = {"tanh": math.tanh, "relu": lambda z: max(z, 0), "sigmoid": lambda z: 1 / (1 + math.exp(-z))}
     for _ in range(12):
         step = app.press("s").pane("Step")
         forward = re.findall(r"→ h[\d.]+: (.*?) = (\S+); (\w+) → (\S+)", step)
@@ -137,8 +137,8 @@ def test_the_walk_forward_and_back_checks_by_hand(line, size):
         assert forward and len(backward) == len(forward)
         for terms, total, name, output in forward:
             assert by_hand(terms) == pytest.approx(float(total), rel=0.01)
-            assert squash[name](float(total)) == pytest.approx(float(output), rel=0.02)
-        layers = [app.run.family.layers(weights) for weights in (app.run.taken.before, app.run.taken.after)]
+            assert activation[name](float(total)) == pytest.approx(float(output), rel=0.02)
+        layers = [app.run.learner.layers(weights) for weights in (app.run.taken.before, app.run.taken.after)]
         for name, terms, error in backward:
             *layer, unit = (int(part) - 1 for part in name.split("."))
             moved = layers[1][sum(layer)][unit, -1] - layers[0][sum(layer)][unit, -1]
@@ -178,9 +178,9 @@ def test_errors_has_both_losses_and_trials_vary_the_layers(command):
 
 def test_a_right_point_that_ends_a_batch_says_why_the_weights_moved():
     app = App("--seed 7 --batch 4")
-    before = app.run.state.flat.tolist()
+    before = app.run.state.table.tolist()
     assert "right, so error 0, but its batch of 4 had mistakes" in app.press("m").pane("Step")
-    assert app.run.state.flat.tolist() != before
+    assert app.run.state.table.tolist() != before
     assert "1 of a batch of 4" in app.press("s").pane("Step")
 
 

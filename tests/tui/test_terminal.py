@@ -168,7 +168,7 @@ def test_idle_it_sends_nothing_and_never_wakes(keys, shown):
         terminal.send(keys)
         terminal.until(shown)
         terminal.settle(0.3, 0.3)
-        for _ in range(60):  # until it has loaded the compiled driver
+        for _ in range(60):  # until it has found the verdict
             before = wakings()
             assert terminal.settle(1, 1) == 0
             if wakings() == before:

@@ -33,7 +33,7 @@ TYPED = [
     "dark",
 ]
 SIZES = [(80, 24), (80, 24), (120, 40), (1, 1), (2, 3), (400, 120), (79, 23), (200, 5), (5, 100)]
-SQUASHES = {"tanh": np.tanh, "relu": lambda sums: sums.clip(0), "sigmoid": expit}
+ACTIVATIONS = {"tanh": np.tanh, "relu": lambda sums: sums.clip(0), "sigmoid": expit}
 STARTS = ["line", "xor", "iris", "digits", "spiral", "empty", "odd.csv", "one.csv", "'(1,2):a(3,1):น้ำ(0,0):c'"]
 LEARNERS = [
     *("", "--textbook", "--rule pocket", "--rule logistic --batch 3", "--features squares --no-bias", "--test 0.4"),
@@ -79,9 +79,9 @@ def take_a_step(app, rng):
 
 def wrong_by_numpy(run):
     """The least and the most that could be wrong, allowing for sums too near to call."""
-    problem, x, (*hidden, w) = run.problem, run.problem.x, run.family.layers(run.reported)
+    problem, x, (*hidden, w) = run.problem, run.problem.x, run.learner.layers(run.reported)
     for layer in hidden:
-        x = SQUASHES[run.settings.units](x @ layer[:, :-1].T + layer[:, -1])
+        x = ACTIVATIONS[run.settings.units](x @ layer[:, :-1].T + layer[:, -1])
     sums = x @ w[:, :-1].T + w[:, -1]
     with np.errstate(over="ignore"):
         slack = 1e-9 * (abs(x) @ abs(w[:, :-1].T) + abs(w[:, -1])).max(axis=1)

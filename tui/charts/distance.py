@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_tui.model.analysis.geometry import Span
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.problem import Problem
-from perceptron_tui.model.learning.neuron import fires
+from perceptron_tui.model.learning.evaluate import fires
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import rounded
 from perceptron_tui.tui.charts import framing, scatter
@@ -22,7 +22,6 @@ DEPTH = 400
 END = math.asinh(DEPTH)
 BOUNDARY = Look(Ink.STRONG, "│", "|")
 NETWORK_REACH = 50.0
-ROWS_AT_ONCE = 50_000
 
 
 def describe(scene: Scene, room: Room) -> Plot:
@@ -45,21 +44,26 @@ def _by_side(scene: Scene, room: Room, up: Axis) -> Plot:
     axis = scene.view.axes[1]
     span = scene.view.window.across(Span(-END, END))
     ticks = _ticks(run, 3 if room.columns > 85 else 2)
-    plot = Plot(Axis(span, "sum" if run.settings.hidden else "distance", ticks), up)
+    plot = Plot(Axis(span, run.learner.distance_name, ticks), up)
     raw, x, labels = scene.points_in_view
-    places = _places(run, np.concatenate([scene.answer.distances(band) for band in run.family.bands(x)]))
-    plot.cloud = Cloud(places, raw[:, axis], labels, scene.marks, scene.judged_in_view.guesses)
+    sums = np.concatenate([scene.answer.sums(band) for band in run.learner.bands(x)])
+    places = _places(run, sums / _length(scene, run.reported))
+    plot.cloud = Cloud(places, raw[:, axis], labels, scene.marks, scene.evaluation_in_view.guesses)
     plot.regions = Regions(lambda rows, columns: np.tile(span.spaced(columns), (1, rows, 1)), scene.region_inks)
     plot.lines.append(_upright("boundary", 0.0, up.span))
-    if scene.view.held_out or run.family.sums_each_class:
+    if scene.view.held_out or run.learner.sums_each_class:
         return plot
     if run.taken and scene.before and scene.point is not None:
         # Here the line stays and the points move, so it is the point that is shown before its update.
-        place = abs(float(_places(run, scene.before.distances(x[[scene.point]]))[0]))
-        side = 1 if fires(run.taken.total(scene.unit), run.method.knobs) else -1
+        place = abs(float(_places(run, scene.before.sums(x[[scene.point]]) / _length(scene, run.taken.before))[0]))
+        side = 1 if fires(run.taken.sums[scene.unit], run.learner.hyper) else -1
         place = side * max(place, 1.5 * span.width / max(room.columns, 1))
         plot.labels.append(Label("before", place, raw[scene.point, axis], ":", Ink.GHOST))
     return plot
+
+
+def _length(scene: Scene, weights: Floats) -> float:
+    return float(scene.run.learner.lengths(weights, scene.run.problem.x)[scene.unit]) or 1.0
 
 
 def _by_guess(scene: Scene, room: Room, up: Axis) -> Plot:
@@ -72,7 +76,7 @@ def _by_guess(scene: Scene, room: Room, up: Axis) -> Plot:
     plot = Plot(Axis(span, "guess, and distance", ticks), up)
     depths = _places(scene.run, _distances_to_next_region(scene.run, x)) / END
     edge = min(1.1 * span.width / max(room.columns, 1), 0.5)
-    places = scene.judged_in_view.guesses + edge + depths * (1 - 2 * edge)
+    places = scene.evaluation_in_view.guesses + edge + depths * (1 - 2 * edge)
     plot.cloud = Cloud(places, raw[:, scene.view.axes[1]], labels, scene.marks)
 
     def nearness(rows: int, columns: int) -> Floats:
@@ -88,21 +92,21 @@ def _by_guess(scene: Scene, room: Room, up: Axis) -> Plot:
 def _distances_to_next_region(run: Run, x: Floats) -> Floats:
     """To where the second highest sum would equal the highest."""
     slopes = run.fitted.layers[-1][:, :-1]
-    if run.family.is_flat:
+    if run.learner.is_linear:
         gaps = np.array([np.linalg.norm(slopes - row, axis=1) for row in slopes])
     else:  # only roughly, by the lengths of the two
-        lengths = np.array([each.length for each in run.perceptrons], float)
+        lengths = run.learner.lengths(run.reported, run.problem.x)
         gaps = (lengths + lengths[:, None]) / 2
     gaps[gaps == 0] = np.inf
-    distances = np.empty(len(x))
-    for start in range(0, len(x), ROWS_AT_ONCE):
-        sums = run.family.sums(x[start : start + ROWS_AT_ONCE], run.reported)
+    distances, rows_at_once = np.empty(len(x)), run.learner.band
+    for start in range(0, len(x), rows_at_once):
+        sums = run.learner.sums(run.reported, x[start : start + rows_at_once]).T
         rows = np.arange(len(sums))
         first = sums.argmax(axis=1)
         highest = sums[rows, first]
         sums[rows, first] = -np.inf
         second = sums.argmax(axis=1)
-        distances[start : start + ROWS_AT_ONCE] = (highest - sums[rows, second]) / gaps[first, second]
+        distances[start : start + rows_at_once] = (highest - sums[rows, second]) / gaps[first, second]
     return distances
 
 
@@ -111,7 +115,7 @@ def _upright(name: str, x: float, up: Span) -> Curve:
 
 
 def _reach(run: Run) -> float:
-    return NETWORK_REACH if run.settings.hidden else _longest_point(run.problem)
+    return NETWORK_REACH if run.learner.distance_name == "sum" else _longest_point(run.problem)
 
 
 @lru_cache(maxsize=2)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_tui.model.analysis import geometry
-from perceptron_tui.tui.charts.crowd import Crowd, crowd_of
+from perceptron_tui.tui.charts.binned import BinnedPoints, bin_points
 from perceptron_tui.tui.charts.description import (
     CONFIDENCES,
     DOTS,
@@ -40,37 +40,37 @@ def draw(plot: Plot, width: int, height: int, screen: Screen) -> Picture:
         return Picture([], _heading(plot))
     _shade(chart, plot, screen)
     if plot.backdrop:
-        crowd_of(plot.backdrop, chart).draw_faintly(chart)
+        bin_points(plot.backdrop, chart).draw_faintly(chart)
 
-    crowd = crowd_of(plot.cloud, chart) if plot.cloud else None
-    if crowd and plot.wrong is not None and crowd.dense:  # the lines would be lost beneath so many points
-        crowd.draw(chart, plot.wrong)
+    binned = bin_points(plot.cloud, chart) if plot.cloud else None
+    if binned and plot.wrong is not None and binned.dense:  # the lines would be lost beneath so many points
+        binned.draw(chart, plot.wrong)
     lines = _draw_lines(chart, plot, screen)
-    if crowd and plot.wrong is not None and not crowd.dense:
-        crowd.draw(chart, plot.wrong)
-    lines[1:1] = [_draw_head(chart, arrow, crowd) for arrow in plot.arrows][::-1]
+    if binned and plot.wrong is not None and not binned.dense:
+        binned.draw(chart, plot.wrong)
+    lines[1:1] = [_draw_head(chart, arrow, binned) for arrow in plot.arrows][::-1]
     legend = [*_draw_series(chart, plot.series, screen), *_draw_labels(chart, plot)]
     if plot.cursor:
         chart.area.highlight(*chart.cell(*plot.cursor))
-    if not crowd:
+    if not binned:
         return Picture(raster.lines(), _heading(plot), [*plot.remarks, *legend, *lines], chart)
 
     lit = [ring for ring in plot.rings if len(ring.points) > MOST_RINGED and screen.shaded]
     for ring in lit:
-        crowd.light(chart.area, ring)
-    crowd.ring(chart.area, [ring for ring in plot.rings if ring not in lit])
+        binned.light(chart.area, ring)
+    binned.ring(chart.area, [ring for ring in plot.rings if ring not in lit])
     held_out = [remark for remark in plot.remarks if remark.ink == Ink.HELD]
-    first = [*held_out, *_class_legend(crowd.cloud), *(remark for remark in plot.remarks if remark not in held_out)]
+    first = [*held_out, *_class_legend(binned.cloud), *(remark for remark in plot.remarks if remark not in held_out)]
     if plot.backdrop:
         first.append(Phrase("• training", Ink.FAINT))
-    if len(crowd.outside):
-        first.append(hint(f"{len(crowd.outside):,} out of view (press 0)", "0", Ink.PLAIN))
+    if len(binned.outside):
+        first.append(hint(f"{len(binned.outside):,} out of view (press 0)", "0", Ink.PLAIN))
     rings = [
         Phrase(f"{'lit:' if ring in lit else ' '.join(ring.brackets)} {ring.name}", ring.ink)
         for ring in plot.rings
         if ring.brackets != "()"
     ]
-    legend = [*first, *legend, *lines, *crowd.legend(chart.area), *rings]
+    legend = [*first, *legend, *lines, *binned.legend(chart.area), *rings]
     return Picture(raster.lines(), _heading(plot), legend, chart)
 
 
@@ -125,7 +125,7 @@ def _draw_lines(chart: Chart, plot: Plot, screen: Screen) -> Line:
     return legend[::-1]
 
 
-def _draw_head(chart: Chart, arrow: Arrow, crowd: Crowd | None) -> Phrase:
+def _draw_head(chart: Chart, arrow: Arrow, binned: BinnedPoints | None) -> Phrase:
     """As near to the tip as it can be without covering a point."""
     x0, y0 = arrow.start
     x1, y1 = arrow.end
@@ -135,7 +135,7 @@ def _draw_head(chart: Chart, arrow: Arrow, crowd: Crowd | None) -> Phrase:
     head = geometry.direction(right, up).arrow
 
     def is_free(column: int, row: int) -> bool:
-        return area.holds(column, row) and (not crowd or crowd.dense or not crowd.total[row, column])
+        return area.holds(column, row) and (not binned or binned.dense or not binned.total[row, column])
 
     along = [chart.cell(x0 + share * (x1 - x0), y0 + share * (y1 - y0)) for share in (1, 0.85, 0.7, 0.55)]
     if free := [cell for cell in along if is_free(*cell)]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_tui.model.analysis.geometry import Span, round_step
 from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.learning.counts import Counts
+from perceptron_tui.model.learning.state import Counts
 from perceptron_tui.model.runs.history import Log
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import rounded
@@ -34,7 +34,7 @@ class Series:
     """For many; without one, it is marks all along."""
 
     def values(self, log: Log, unit: int) -> Floats:
-        values: Floats = getattr(Counts(log.rows), self.field)[:, unit % log.rows.shape[1]]
+        values: Floats = Counts(log.rows)[self.field][:, unit % log.rows.shape[1]]
         return values
 
 
@@ -52,7 +52,7 @@ def series_of(run: Run) -> tuple[Series, ...]:
     last = LOSS if run.rule.loss else UPDATES
     if not len(run.problem.test_y):
         return WRONG, last
-    return (WRONG, TEST, *LOSSES) if run.settings.hidden else (WRONG, TEST, last)
+    return (WRONG, TEST, *LOSSES) if "test_loss" in run.learner.count_names else (WRONG, TEST, last)
 
 
 def describe(scene: Scene, room: Room) -> Plot:

@@ -35,7 +35,7 @@ def draw(describe: Describe, scene: Scene, kind: str) -> bytes:
 
     import matplotlib.style
 
-    from perceptron_tui.tui.charts import on_paper
+    from perceptron_tui.tui.charts import matplotlib_figure
 
     run = scene.run
     described = describe(scene, ROOM)
@@ -44,8 +44,8 @@ def draw(describe: Describe, scene: Scene, kind: str) -> bytes:
     with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         if isinstance(described, Gallery):
-            figure = on_paper.gallery(described, title)
+            figure = matplotlib_figure.gallery(described, title)
         else:
-            figure = on_paper.plot(described, title, ROOM.aspect)
+            figure = matplotlib_figure.plot(described, title, ROOM.aspect)
         figure.savefig(out, format=kind, dpi=200, bbox_inches="tight")
     return out.getvalue()

@@ -4,7 +4,8 @@ import numpy as np
 
 from perceptron_tui.model.analysis.geometry import Span
 from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.learning.linear import Hidden
+from perceptron_tui.model.learning.activations import ACTIVATIONS
+from perceptron_tui.model.learning.neuron import Hidden
 from perceptron_tui.tui.charts import scatter
 from perceptron_tui.tui.charts.description import Axis, Boundary, Cloud, Plot, Regions, Room
 from perceptron_tui.tui.reports.wording import unit_name
@@ -16,8 +17,8 @@ def describe(scene: Scene, room: Room) -> Plot:
     window = scene.view.window
     _, x, labels = scene.points_in_view
     *hidden, top = run.fitted.layers
-    outputs = np.concatenate([Hidden(tuple(hidden), run.settings.units).outputs(band) for band in run.family.bands(x)])
-    lowest = -1.0 if run.settings.units == "tanh" else 0.0
+    outputs = np.concatenate([Hidden(tuple(hidden), run.settings.units).outputs(band) for band in run.learner.bands(x)])
+    lowest = ACTIVATIONS[run.settings.units].lowest
     across, up = (Span.around(lowest, column.max(initial=1.0)).scaled(1.3) for column in outputs.T)
     across, up = window.across(across), window.up(up)
     rows = top if scene.shows_all_classes else top[[scene.unit]]

@@ -9,8 +9,8 @@ import numpy as np
 from perceptron_tui.model.analysis.geometry import Span
 from perceptron_tui.model.analysis.network import Place
 from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.learning.linear import Hidden
-from perceptron_tui.model.learning.squashing import SQUASHES
+from perceptron_tui.model.learning.activations import ACTIVATIONS
+from perceptron_tui.model.learning.neuron import Hidden
 from perceptron_tui.tui.charts import framing, tiles
 from perceptron_tui.tui.charts.description import Image, up_to_1
 from perceptron_tui.tui.charts.plot import Chart
@@ -56,7 +56,7 @@ def draw(scene: Scene, width: int, height: int) -> Diagram:
     """Where not every layer or unit fits, those around the chosen one are drawn."""
     run = scene.run
     chosen = scene.view.hidden_unit or (0, 0)
-    sizes = dict(enumerate(run.family.sizes, INPUTS))
+    sizes = dict(enumerate(run.learner.sizes, INPUTS))
     if sizes[INPUTS] > MOST_INPUTS:
         del sizes[INPUTS]
     first = min(sizes)
@@ -111,7 +111,7 @@ def _responses(scene: Scene, side: int) -> dict[int, Floats]:
     *hidden, top = run.fitted.layers
     for number, layer in enumerate(hidden):
         x = Hidden((layer,), run.settings.units).outputs(x)
-        resting = SQUASHES[run.settings.units].resting
+        resting = ACTIVATIONS[run.settings.units].resting
         found[number] = (x - resting) / np.maximum((x - resting).max(axis=(0, 1)), 1 - resting)
     sums = x @ top[:, :-1].T + top[:, -1]
     if len(top) > 1:

@@ -20,7 +20,7 @@ def describe(scene: Scene, room: Room) -> Plot:
     columns = [a, b if a != b else BIAS]
     own = weight_path(run, scene.unit)[:, columns]
     pinned = own[:0]
-    if scene.pinned and scene.pinned.data.inputs == run.data.inputs and scene.pinned.family.is_flat:
+    if scene.pinned and scene.pinned.data.inputs == run.data.inputs and scene.pinned.learner.is_linear:
         pinned = weight_path(scene.pinned, scene.unit)[:, columns]
 
     across, up = (Span.around(float(weights.min()), float(weights.max())) for weights in np.vstack([own, pinned]).T)

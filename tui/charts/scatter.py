@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_tui.model.analysis import geometry
 from perceptron_tui.model.analysis.geometry import Span
 from perceptron_tui.model.data.problem import Problem
-from perceptron_tui.model.learning.linear import Linear
+from perceptron_tui.model.learning.neuron import Neuron
 from perceptron_tui.tui.charts import framing, vectors
 from perceptron_tui.tui.charts.description import (
     DOTS,
@@ -75,7 +75,7 @@ def describe(scene: Scene, room: Room) -> Plot:
         plot.remarks.append(Phrase(absence, Ink.STRONG))
     if len(names) == 2 and not section.is_curved:
         moved = scene.working if scene.working and scene.before else scene.answer
-        update = "rate×error×input" if run.family.is_plain else "the update"
+        update = "rate×error×input" if run.learner.is_plain else "the update"
         plot.arrows = vectors.arrows(section, room, moved, scene.before, to_scale, update)
     return plot
 
@@ -96,7 +96,7 @@ def _section(scene: Scene, room: Room) -> tuple[Section, bool]:
     if view.cursor:
         across = across.reaching(view.cursor[a])
         up = up.reaching(view.cursor[b] if a != b else 0.0)
-    return Section(problem, (a, b), across, up, scene.run.family.is_flat), to_scale
+    return Section(problem, (a, b), across, up, scene.run.learner.is_linear), to_scale
 
 
 @lru_cache(maxsize=2)
@@ -109,7 +109,7 @@ def _cloud(problem: Problem, axes: tuple[int, int], marks: tuple[Mark, ...], hel
 def remarks(scene: Scene) -> list[Phrase]:
     if not scene.view.held_out:
         return []
-    return [Phrase(f"held out: {scene.judged_in_view.total} of {len(scene.wrong_in_view)} wrong", Ink.HELD)]
+    return [Phrase(f"held out: {scene.evaluation_in_view.total} of {len(scene.wrong_in_view)} wrong", Ink.HELD)]
 
 
 def rings(scene: Scene) -> list[Ring]:
@@ -121,7 +121,7 @@ def rings(scene: Scene) -> list[Ring]:
         found.append(Ring("just taken" if scene.run.taken else "", (scene.point,), "()", Ink.FOCUS))
     if scene.alphas is not None and scene.alphas.any():
         found.append(Ring("carry the boundary", tuple(np.flatnonzero(scene.alphas).tolist()), "{}", Ink.PLAIN))
-    is_meant = scene.run.family.moves_as_one or not scene.shows_all_classes
+    is_meant = scene.run.learner.learns_classes_together or not scene.shows_all_classes
     witnesses = scene.assessment.verdict.witnesses if scene.assessment else ()
     if is_meant and not scene.run.settings.hidden and 0 < len(witnesses) <= MOST_RINGED:
         found.append(Ring("no line splits these", witnesses, "[]", Ink.PLAIN))
@@ -135,12 +135,12 @@ def _add_other_lines(plot: Plot, section: Section, scene: Scene, room: Room) -> 
     if run.data.target and len(run.data.inputs) == 2:
         plot.lines.append(_true_line(section, room))
     if scene.best:
-        best = run.perceptron(np.tile(scene.best.weights, (run.state.units, 1)), 0)
+        best = run.perceptron(np.tile(scene.best.weights, (run.state.learners, 1)), 0)
         plot.band = section.surface([best])
         plot.lines += [section.boundary("margin", BAND_EDGE, best, 1), section.boundary("", BAND_EDGE, best, -1)]
         plot.lines.append(section.boundary("best", BEST, best))
     if pinned and pinned.data.inputs == run.data.inputs:
-        its_section = replace(section, problem=pinned.problem, is_flat=pinned.family.is_flat)
+        its_section = replace(section, problem=pinned.problem, is_linear=pinned.learner.is_linear)
         if scene.shows_all_classes:
             plot.lines.append(Boundary("pinned", PINNED, its_section.surface(pinned.perceptrons)))
         else:
@@ -169,7 +169,7 @@ def _true_line(section: Section, room: Room) -> Curve:
     return Curve("true line", TRUE_LINE, xs, ys, joined=False)
 
 
-def _absence(section: Section, perceptron: Linear, regions: Regions, room: Room) -> str:
+def _absence(section: Section, perceptron: Neuron, regions: Regions, room: Room) -> str:
     """Why no boundary is to be seen, if none is."""
     if not perceptron.has_boundary:
         return "no line"

@@ -10,7 +10,7 @@ from perceptron_tui.model.analysis import geometry
 from perceptron_tui.model.analysis.geometry import Span
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.problem import Problem
-from perceptron_tui.model.learning.linear import Linear
+from perceptron_tui.model.learning.neuron import Neuron
 from perceptron_tui.tui.charts.description import Boundary, Curve, Look, Surface
 
 GRID_CELLS = 2_000_000
@@ -25,17 +25,17 @@ class Section:
     axes: tuple[int, int]
     across: Span
     up: Span
-    is_flat: bool = True
+    is_linear: bool = True
     """As a family is."""
 
     @property
     def is_curved(self) -> bool:
-        return bool(self.problem.pipeline.sets) or not self.is_flat
+        return bool(self.problem.pipeline.sets) or not self.is_linear
 
-    def line(self, perceptron: Linear) -> tuple[float, float, float]:
+    def line(self, perceptron: Neuron) -> tuple[float, float, float]:
         return perceptron.line(*self.axes, self.problem.mean)
 
-    def surface(self, perceptrons: Sequence[Linear]) -> Surface:
+    def surface(self, perceptrons: Sequence[Neuron]) -> Surface:
         @cache
         def sums(rows: int, columns: int) -> Floats:
             if not self.is_curved:
@@ -50,12 +50,12 @@ class Section:
         coarseness = max(1.0, (rows * columns * self.problem.x.shape[1] / GRID_CELLS) ** 0.5)
         return grid(self, int(rows / coarseness) + 2, int(columns / coarseness) + 2)
 
-    def _flat_sums(self, perceptron: Linear, rows: int, columns: int) -> Floats:
+    def _flat_sums(self, perceptron: Neuron, rows: int, columns: int) -> Floats:
         a, b, c = self.line(perceptron)
         sums: Floats = (a * self.across.spaced(columns) + c) + b * self.up.spaced(rows)[:, None]
         return sums
 
-    def boundary(self, name: str, look: Look, perceptron: Linear, level: float = 0.0) -> Curve | Boundary:
+    def boundary(self, name: str, look: Look, perceptron: Neuron, level: float = 0.0) -> Curve | Boundary:
         """Where its sum is `level`."""
         if self.is_curved:
             return Boundary(name, look, self.surface([perceptron]), level)

@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron_tui.model.analysis.geometry import clip_line
 from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.learning.linear import Linear
+from perceptron_tui.model.learning.neuron import Neuron
 from perceptron_tui.model.words import rounded
 from perceptron_tui.tui.charts.description import DOTS, Arrow, Look, Room
 from perceptron_tui.tui.charts.section import Section
@@ -18,7 +18,7 @@ SHORTEST, USUAL, LONGEST = 0.18, 0.3, 0.6
 
 
 def arrows(
-    section: Section, room: Room, now: Linear, before: Linear | None, to_scale: bool, update_name: str
+    section: Section, room: Room, now: Neuron, before: Neuron | None, to_scale: bool, update_name: str
 ) -> list[Arrow]:
     """They are at right angles to their lines on the screen, and all drawn at one scale.
 
@@ -55,7 +55,7 @@ def arrows(
     return [Arrow("old w", OLD, tail, old), *found, update] if vectors[1].any() else [*found, update]
 
 
-def _start(section: Section, now: Linear, frame: tuple[Floats, Floats], vectors: Floats, to_scale: bool) -> Floats:
+def _start(section: Section, now: Neuron, frame: tuple[Floats, Floats], vectors: Floats, to_scale: bool) -> Floats:
     """The first with room for the arrows: the origin, if they are to scale; a place on the line; the middle."""
     box, unit = frame
     low = np.array([section.across.low, section.up.low])

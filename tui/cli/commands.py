@@ -9,7 +9,6 @@ from perceptron_tui.model.analysis import separability, verdict
 from perceptron_tui.model.analysis.trials import Experiment
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning import compiled
 from perceptron_tui.model.learning.trainer import Limits
 from perceptron_tui.model.runs import saved
 from perceptron_tui.model.runs.run import Run
@@ -22,9 +21,6 @@ from perceptron_tui.tui.files import loading, storage
 from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.reports import training, wording
 from perceptron_tui.tui.reports import trials as trials_report
-
-PLAIN_SLICES = 3
-"""A job that is still going after this many slices in plain Python is worth loading the compiled driver for."""
 
 
 def train(request: Request, limits: Limits, as_json: bool, save: str | None, figure: str | None) -> None:
@@ -50,7 +46,7 @@ def train(request: Request, limits: Limits, as_json: bool, save: str | None, fig
 
 def _verdicts_and_advice(run: Run, with_advice: bool) -> tuple[list[separability.Verdict], Settings | None]:
     verdicts = verdict.verdicts(run)
-    if with_advice and verdicts[0].separable is False and run.problem.units == 1 and run.family.is_flat:
+    if with_advice and verdicts[0].separable is False and run.problem.units == 1 and run.learner.is_linear:
         return verdicts, separability.advice(run.problem, run.settings, 0)
     return verdicts, None
 
@@ -110,7 +106,6 @@ def trials(request: Request, limits: Limits, as_json: bool, save: str | None, ru
 
 def _open(request: Request, save: str | None, vary: str) -> Run:
     run = open_run(request, vary)
-    run.prepare()
     if save is not None:
         storage.destination(save, run, is_save=True)  # better to fail before a long training than after it
     return run
@@ -119,10 +114,8 @@ def _open(request: Request, save: str | None, vary: str) -> Run:
 def _trained(start: Run, limits: Limits) -> Run:
     run = start
     with Meter("training") as progress:
-        for count, run in enumerate(start.slices(limits)):
-            progress((run.epoch - start.epoch + run.state.place / len(run.problem.x)) / max(limits.epochs, 1))
-            if count == PLAIN_SLICES:
-                compiled.load_or_begin(run.method.code)
+        for run in start.slices(limits):
+            progress((run.epoch - start.epoch + run.state.position / len(run.problem.x)) / max(limits.epochs, 1))
     if run.stopped and run.room:
         raise InputError(run.stopped)
     if run.stopped:

@@ -51,7 +51,7 @@ def trace(request: Request, limits: Limits, form: str, every_point: bool) -> Non
     rows = tracer.ahead(limits)
     start = tables.Columns(run).values(start_values(run))
     heading = [*wording.heading(run), f"start: ({abridged(start)})"]
-    if run.rule.answer.is_kept_apart:
+    if run.rule.reported.is_kept_apart:
         heading[-1] += f"; these are the working weights, and {run.settings.rule} {run.rule.about}"
     if form != "text":
         if run.data.note or _depends_on_seed(run):

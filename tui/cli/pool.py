@@ -13,7 +13,7 @@ from multiprocessing.pool import Pool
 from typing import Any, TypeVar
 
 from perceptron_tui.model.analysis.trials import Experiment, Trial
-from perceptron_tui.model.learning import compiled, cores
+from perceptron_tui.model.learning import cores
 
 ALONE = 0.05
 """Seconds of trials before other processes are worth starting. A batch takes about as long."""
@@ -55,8 +55,6 @@ def slices(experiment: Experiment) -> Iterator[None]:
     if not _can_fork():
         yield from experiment.slices()
         return
-    for code in experiment.codes:
-        compiled.load(code)
     until = time.monotonic() + ALONE
     for _ in experiment.slices():
         if time.monotonic() > until:

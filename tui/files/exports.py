@@ -6,14 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import chain
 from typing import Any
 
-from perceptron_tui.model import mixes
-from perceptron_tui.model.analysis.trace import on_paper
+from perceptron_tui.model.analysis.trace import rounded_as_on_paper
 from perceptron_tui.model.analysis.update_log import between
 from perceptron_tui.model.data.choices import EDITION
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning.counts import TOGETHER
+from perceptron_tui.model.learning.state import TOGETHER
 from perceptron_tui.model.runs.run import Run
-from perceptron_tui.model.settings import DEFAULTS, Settings, other_rules_settings
+from perceptron_tui.model.settings import DEFAULTS, Settings, other_rules_settings, with_defaults
 from perceptron_tui.tui import PROGRAM
 from perceptron_tui.tui.files.loading import content_if_unchanged
 from perceptron_tui.tui.reports import training
@@ -48,7 +47,7 @@ def gram_csv(run: Run) -> str:
     if len(run.problem.y) > MOST_GRAM_ROWS:
         raise InputError(f"the Gram matrix is exported for at most {MOST_GRAM_ROWS:,} points")
     names = weight_names(run, 0)
-    rows = zip(names, on_paper(run.problem.x, abs(run.problem.x)).tolist(), strict=True)
+    rows = zip(names, rounded_as_on_paper(run.problem.x, abs(run.problem.x)).tolist(), strict=True)
     return _csv(["point", *names], ([name, *map(exact, row)] for name, row in rows))
 
 
@@ -57,12 +56,12 @@ def updates_table(run: Run, name: str) -> str:
     ending = os.path.splitext(name)[1].lower()
     if ending not in ENDINGS:
         raise InputError(f"the table's name must end in one of {', '.join(ENDINGS)}")
-    return "".join(f"{line}\n" for line in FORMATS[ENDINGS[ending]](run, between(run, 0, run.state.position)))
+    return "".join(f"{line}\n" for line in FORMATS[ENDINGS[ending]](run, between(run, 0, run.state.moment)))
 
 
 def option_words(settings: Settings, usual: Mapping[str, Any], left_out: Set[str]) -> list[str]:
     """The options that give these settings, where they are not the defaults under `usual`."""
-    usual = DEFAULTS | mixes.under(usual, {"hidden": settings.hidden}) | {"hidden": ()}
+    usual = DEFAULTS | with_defaults(usual, {"hidden": settings.hidden}) | {"hidden": ()}
     left_out = left_out | other_rules_settings(settings.rule) | ({"rule"} if settings.hidden else {"units"})
     words = []
     for name, value in usual.items():
@@ -77,7 +76,7 @@ def _option(name: str, value: str) -> list[str]:
 
 def history_csv(run: Run) -> str:
     columns = training.history(run, TOGETHER)
-    if run.state.units > 1:
+    if run.state.learners > 1:
         for unit, owner in enumerate(run.data.classes):
             columns |= {f"{name} {owner}": values for name, values in training.history(run, unit).items()}
     return _csv(["epoch", *columns], zip(range(1, run.epoch + 1), *columns.values(), strict=True))
@@ -90,12 +89,12 @@ def weights_csv(run: Run) -> str:
 
 def command_line(run: Run) -> str:
     source, settings = run.problem.setup.source, run.settings
-    rates = [change.rate for change in run.history.rates if change.position < run.state.position]
+    rates = [change.rate for change in run.history.rates if change.moment < run.state.moment]
     has_changed = not (source.built_in or source.is_typed) and content_if_unchanged(source.data, source.digest) is None
     for holds, why in (
         (bool(run.problem.setup.edits), "points were edited"),
         (len(rates) > 1, "the rate changed on the way"),
-        (run.state.place > 0, "it stands in mid-epoch"),
+        (run.state.position > 0, "it stands in mid-epoch"),
         ("-" in source.paths, "its data came from a pipe"),
         (has_changed, "its data file has changed or gone"),
         (not source.built_in and source.choices.edition != EDITION, "an earlier release read its data"),

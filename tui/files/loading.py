@@ -13,7 +13,7 @@ from perceptron_tui.model.data.examples import EXAMPLES, example
 from perceptron_tui.model.data.problem import Setup, Source
 from perceptron_tui.model.data.typed_points import is_typed, typed_points
 from perceptron_tui.model.errors import InputError, LabelQuestion
-from perceptron_tui.model.learning import compiled
+from perceptron_tui.model.learning import jit
 from perceptron_tui.model.progress import Progress, part_of, unwatched
 from perceptron_tui.model.runs import saved
 from perceptron_tui.model.runs.run import Run
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from perceptron_tui.model.data.table import Table
 
 LARGE_CELLS = 300_000
-"""Training on a table this large will need the compiled driver, which can load while its columns are converted."""
+"""Training on a table this large will need numba, which can load while its columns are converted."""
 MOST_PIPED_BYTES = 1 << 26
 """Up to this, what came through a pipe is held, so that it can be read another way."""
 
@@ -159,7 +159,7 @@ def _setup(source: Source, settings: Settings, files: tuple[File | None, ...], p
 
         table = file.table
         if len(table) * len(table.names) > LARGE_CELLS:
-            compiled.load_in_background()
+            jit.load_compiler_meanwhile()
         if labels:
             table = with_labels(table, labels.table)
             source = replace(source, choices=replace(source.choices, labels=labels.path), labels_digest=labels.digest)

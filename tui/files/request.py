@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from perceptron_tui.model import mixes, settings
+from perceptron_tui.model import settings
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.settings import GENERATOR_SETTINGS, Settings, read
 
@@ -49,4 +49,4 @@ class Request:
         return replace(self, data="-") if not self.data and not is_spoken_for and is_piped_in() else self
 
     def settings(self, defaults: Mapping[str, Any]) -> Settings:
-        return Settings(**{"seed": random_seed(), **mixes.under(defaults, self.given)})
+        return Settings(**{"seed": random_seed(), **settings.with_defaults(defaults, self.given)})

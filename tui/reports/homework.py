@@ -68,7 +68,7 @@ def sheet(run: Run, name: str, limits: Limits, most_updates: int) -> Iterator[st
 
 
 def _instructions(run: Run, limits: Limits) -> Iterator[str]:
-    settings, knobs = run.settings, run.method.knobs
+    settings, hyper = run.settings, run.learner.hyper
     start = Columns(run).values(start_values(run))
     about_bias = ", with the bias last" if settings.bias else ". There is no bias"
     yield f"Start from the weights ({', '.join(start)}){about_bias}."
@@ -76,9 +76,9 @@ def _instructions(run: Run, limits: Limits) -> Iterator[str]:
         yield "Take the points in order, again and again."
     else:
         yield f"The order is {settings.order}."
-    if run.family.is_plain and run.state.units == 1 and run.rule.keeps_bound and settings.scale == "none":
-        tie = "counts as wrong" if knobs.tie_is_mistake else f"gives {run.data.classes[knobs.tie_is_positive]}"
-        step = short(settings.rate * (1 - knobs.negative_target))
+    if run.learner.is_plain and run.state.learners == 1 and run.rule.keeps_bound and settings.scale == "none":
+        tie = "counts as wrong" if hyper.tie_is_mistake else f"gives {run.data.classes[hyper.tie_is_positive]}"
+        step = short(settings.rate * (1 - hyper.negative_target))
         bias = f", and {step} × class to the bias" if settings.bias else ""
         yield f"The sum is each input times its weight, added up{', plus the bias' if settings.bias else ''}."
         yield f"The guess is 1 if the sum is above 0, and -1 if it is below. A sum of 0 {tie}."

@@ -7,13 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-import numpy as np
-
 from perceptron_tui.model.analysis.trace import Row, Tracer, bias_places
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import printable, rounded
 from perceptron_tui.tui.reports.spreadsheet import cell, csv_line
-from perceptron_tui.tui.reports.weights import by_number, layer_fields
+from perceptron_tui.tui.reports.weights import by_number
 from perceptron_tui.tui.reports.wording import column_widths, flush_right, unit_name
 
 ROWS_MEASURED = 500
@@ -38,15 +36,9 @@ def short(value: float) -> str:
 
 def value_names(run: Run) -> list[str]:
     """Of `Row.values`."""
-    family, problem = run.family, run.problem
-    if run.settings.kernel:
-        return [*(f"alpha{problem.number(index)}" for index in range(len(problem.y))), "bias"]
-    names = []
-    for layer, (inputs, units) in enumerate(zip(family.sizes, family.sizes[1:], strict=False)):
-        for unit in range(units):
-            owner = f"{unit_name(run, layer, unit)} " if family.moves_as_one else ""
-            names += [*(f"{owner}w{number}" for number in range(1, inputs + 1)), f"{owner}bias"]
-    return names
+    layers = enumerate(run.learner.sizes[1:])
+    units = [[unit_name(run, layer, unit) for unit in range(size)] for layer, size in layers]
+    return run.learner.traced_names(units, map(run.problem.number, range(len(run.problem.y))))
 
 
 class Columns:
@@ -60,11 +52,11 @@ class Columns:
         names = value_names(run)
         left_out = set() if run.settings.bias else set(bias_places(run))
         self._shown = [place for place in range(len(names)) if place not in left_out]
-        sums = [f"sum {name}" for name in run.data.classes] if run.family.sums_each_class else ["sum"]
+        sums = [f"sum {name}" for name in run.data.classes] if run.learner.sums_each_class else ["sum"]
         self.headings = ["epoch", "point"]
         if self._has_inputs:
             self.headings.append("inputs")
-        if run.state.units > 1:
+        if run.state.learners > 1:
             self.headings.append("class")
         self.headings += [*sums, "guess", "target", *(names[place] for place in self._shown)]
 
@@ -73,7 +65,7 @@ class Columns:
         cells = [str(row.epoch), str(row.point)]
         if self._has_inputs:
             cells.append(f"({', '.join(map(short, run.problem.raw[row.point_index].tolist()))})")
-        if run.state.units > 1:
+        if run.state.learners > 1:
             cells.append(run.data.classes[row.learner])
         guess = "tie" if row.is_tie and self._for_people else row.guess
         return [*cells, *map(self._number, row.sums), guess, row.target, *self.values(row.values)]
@@ -160,17 +152,12 @@ def as_json(run: Run, tracer: Tracer, rows: Iterable[Row]) -> Iterator[str]:
 
 def _step(run: Run, row: Row) -> dict[str, Any]:
     step: dict[str, Any] = {"epoch": row.epoch, "point": row.point, "sum": row.sum}
-    if run.state.units > 1:
+    if run.state.learners > 1:
         step["class"] = run.data.classes[row.learner]
     if len(row.sums) > 1:
         step["sums"] = row.sums
     step |= {"guess": _label(row.guess), "target": _label(row.target), "tie": row.is_tie}
-    if run.settings.kernel:
-        return step | {"alphas": [int(count) for count in row.weights], "bias": row.bias}
-    if not run.family.moves_as_one:
-        return step | {"weights": row.weights, "bias": row.bias}
-    layers = layer_fields(run.family.layers(np.array([row.values])))
-    return step | ({"layers": layers} if run.settings.hidden else layers[0])
+    return step | run.learner.traced_fields(row.values)
 
 
 def _label(name: str) -> int | str:

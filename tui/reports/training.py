@@ -9,7 +9,9 @@ from perceptron_tui.model.analysis import outcome, separability
 from perceptron_tui.model.analysis.separability import Verdict
 from perceptron_tui.model.analysis.verdict import subjects
 from perceptron_tui.model.arrays import Flags
-from perceptron_tui.model.learning.counts import TOGETHER
+from perceptron_tui.model.learning.evaluate import scores
+from perceptron_tui.model.learning.learner import layer_fields
+from perceptron_tui.model.learning.state import TOGETHER
 from perceptron_tui.model.limits import MAX_RESCANNED
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import Settings
@@ -32,12 +34,12 @@ def history(run: Run, unit: int) -> dict[str, list[float]]:
     counts = run.counts
     series = {"updates": counts.updates, "wrong": counts.wrong}
     if len(run.problem.test_y):
-        series["test_wrong"] = counts.test_wrong
+        series["test_wrong"] = counts["test_wrong"]
     found = {name: values[:, unit].astype(int).tolist() for name, values in series.items()}
     if run.rule.loss:
         found["loss"] = counts.loss[:, unit].tolist()
-    if run.settings.hidden and len(run.problem.test_y):
-        found["test_loss"] = counts.test_loss[:, unit].tolist()
+    if "test_loss" in counts.names and len(run.problem.test_y):
+        found["test_loss"] = counts["test_loss"][:, unit].tolist()
     return found
 
 
@@ -73,11 +75,12 @@ def as_json(run: Run, verdicts: list[Verdict]) -> dict[str, Any]:
         "seed": run.settings.seed,
     }
     if run.settings.hidden:
-        report["layers"] = weights.layer_fields(run.fitted.own_layers)
-    if run.state.units > 1:
+        report["layers"] = layer_fields(run.fitted.own_layers)
+    if run.state.learners > 1:
         report |= progress(TOGETHER, run.state.updates, judged.total, run.converged)
         report["separable"] = separability.overall(verdicts)
-        outputs = [fields | learner(unit, judged.each[unit]) for unit, fields in enumerate(outputs)]
+        each = scores(run.learner, run.reported[None], problem.points).wrong[0]
+        outputs = [fields | learner(unit, each[unit]) for unit, fields in enumerate(outputs)]
     else:
         report |= learner(0, judged.total)
     if problem.units == 1:
@@ -128,11 +131,11 @@ def _baseline(run: Run) -> str:
 
 def better_epoch_words(run: Run) -> str:
     """For a rule that goes from mistake to mistake, and answers with wherever it happens to stop."""
-    better = None if run.rule.loss or run.rule.answer.is_kept_apart else outcome.better_epoch(run)
+    better = None if run.rule.loss or run.rule.reported.is_kept_apart else outcome.better_epoch(run)
     if not better:
         return ""
     remedy = "--rule pocket keeps the best weights, and --rule steady their mean"
-    if len(run.problem.y) > MAX_RESCANNED or not run.family.is_flat or run.family.moves_as_one:
+    if len(run.problem.y) > MAX_RESCANNED or not run.learner.is_linear or run.learner.learns_classes_together:
         remedy = "--rule steady keeps the mean of the weights"
     return f"its best epoch, {better[0]}, left only {better[1]} wrong: {remedy}"
 

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from perceptron_tui.model.analysis import outcome
-from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.learning.families import Dual
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import abridged, rounded
 from perceptron_tui.tui.reports.wording import aligned, unit_name, weight_names
@@ -22,18 +20,14 @@ def by_number(run: Run, counts: Sequence[float]) -> list[float]:
     return found
 
 
-def layer_fields(layers: Sequence[Floats]) -> list[dict[str, Any]]:
-    return [{"weights": layer[:, :-1].tolist(), "bias": layer[:, -1].tolist()} for layer in layers]
-
-
 def output_fields(run: Run) -> list[dict[str, Any]]:
     """For each output, whichever of these it has."""
-    family, for_inputs = run.family, run.fitted.input_weights
+    counts, for_inputs = run.learner.point_counts(run.state), run.fitted.input_weights
     found: list[dict[str, Any]] = [{} for _ in range(run.problem.units)]
-    effects = outcome.effects(run) if family.is_flat else None
+    effects = outcome.effects(run) if run.learner.is_linear else None
     for unit, fields in enumerate(found):
-        if isinstance(family, Dual):
-            fields["alphas"] = by_number(run, family.alphas(run.state.weights)[unit].astype(int).tolist())
+        if counts is not None:
+            fields["alphas"] = by_number(run, counts[unit].astype(int).tolist())
             fields["coefficients"] = by_number(run, run.weights[unit, :-1].tolist())
             fields["bias"] = float(run.weights[unit, -1])
         if for_inputs is not None:
@@ -53,12 +47,12 @@ def weight_table(run: Run) -> tuple[list[str], list[tuple[str, list[float]]]]:
             for name, weight in zip((*_names(run, layer), "bias"), row, strict=True)
         ]
         return ["link", "weight"], rows
-    heads = ["point" if run.settings.kernel else "input", *(run.data.classes if run.problem.units > 1 else ["weight"])]
+    heads = [run.learner.weighs, *(run.data.classes if run.problem.units > 1 else ["weight"])]
     return heads, list(zip((*_names(run, 0), "bias"), run.weights.T.tolist(), strict=True))
 
 
 def _names(run: Run, layer: int) -> tuple[str, ...]:
-    return weight_names(run, layer) if layer or run.settings.kernel else run.problem.names
+    return weight_names(run, layer) if layer or run.learner.weighs == "point" else run.problem.names
 
 
 def as_lines(run: Run) -> list[str]:
@@ -69,9 +63,9 @@ def as_lines(run: Run) -> list[str]:
             for unit, row in enumerate(weights.tolist())
         ]
         return aligned([["unit", "weights", "bias"], *_shortened(rows)])
-    if isinstance(run.family, Dual):
+    if (alphas := run.learner.point_counts(run.state)) is not None:
         heads, table = weight_table(run)
-        counts = [*(f"{count:.0f}" for count in run.family.alphas(run.state.weights).sum(axis=0)), ""]
+        counts = [*(f"{count:.0f}" for count in alphas.sum(axis=0)), ""]
         rows = [[name, count, *(rounded(w, 6) for w in row)] for (name, row), count in zip(table, counts, strict=True)]
         return aligned([[heads[0], "updates", *heads[1:]], *_shortened([row for row in rows if row[1] != "0"])])
     return _flat_lines(run)

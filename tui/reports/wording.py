@@ -9,11 +9,17 @@ from perceptron_tui.model.analysis import network, outcome
 from perceptron_tui.model.analysis.separability import Verdict
 from perceptron_tui.model.arrays import Indices
 from perceptron_tui.model.data.problem import Problem
-from perceptron_tui.model.learning.counts import TOGETHER
-from perceptron_tui.model.mixes import NETWORK_DEFAULTS
+from perceptron_tui.model.learning.state import TOGETHER
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.runs.start import learner_name
-from perceptron_tui.model.settings import DEFAULTS, FAMILY_SETTINGS, TEXTBOOK, Settings, other_rules_settings
+from perceptron_tui.model.settings import (
+    DEFAULTS,
+    FAMILY_SETTINGS,
+    NETWORK_DEFAULTS,
+    TEXTBOOK,
+    Settings,
+    other_rules_settings,
+)
 from perceptron_tui.model.words import abridged, counted, rounded
 
 SHORT = {"scale standard": "scaled", "order shuffle": "shuffled", "bias off": "no bias", "init zeros": "zero start"}
@@ -33,7 +39,7 @@ def feature_names(run: Run) -> tuple[str, ...]:
 
 def weight_names(run: Run, layer: int) -> tuple[str, ...]:
     """What a unit of this layer has weights for, besides its bias."""
-    if run.settings.kernel:
+    if run.learner.weighs == "point":
         return _point_names(run.problem)
     if layer == 0:
         return feature_names(run)
@@ -123,7 +129,7 @@ def bound_words(run: Run, unit: int, verdict: Verdict) -> list[str]:
     made = run.state.updates_of(unit)
     bound = f"{counted(made, 'update')}, bound {rounded(verdict.bound)}"
     if made > verdict.bound:
-        bound += " from a zero start" if run.rule.keeps_bound and run.family.keeps_bound else " for classic"
+        bound += " from a zero start" if run.learner.keeps_bound else " for classic"
     return [f"margin {rounded(verdict.margin)}{' with the bias as an input' if run.settings.bias else ''}", bound]
 
 

@@ -49,7 +49,7 @@ class Controls(Looking, inherit_bindings=False):
 
         def progress() -> str:
             now = self.session.run
-            return f"training {(now.epoch - first.epoch + now.state.place / len(now.problem.y)) / epochs:.0%}"
+            return f"training {(now.epoch - first.epoch + now.state.position / len(now.problem.y)) / epochs:.0%}"
 
         self.jobs.start(partial(self.jobs.train, first.slices(Limits(epochs, until_converged=False)), progress))
 
@@ -88,7 +88,7 @@ class Controls(Looking, inherit_bindings=False):
         self.session.redo()
 
     def action_back(self) -> None:
-        epoch, place = self.session.run.state.position
+        epoch, place = self.session.run.state.moment
         if (epoch, place) == (0, 0):
             self.session.tell("this is the start")
         self.jobs.go_to(epoch if place else max(epoch - 1, 0))
@@ -137,7 +137,7 @@ class Controls(Looking, inherit_bindings=False):
         self._set_layers(tuple(size for size in sizes if size))
 
     def _set_layers(self, hidden: tuple[int, ...]) -> None:
-        self.jobs.start(partial(self.dialogs.adopt, self.session.run.changed(hidden=hidden), {"hidden": hidden}))
+        self.dialogs.adopt(self.session.run.changed(hidden=hidden), {"hidden": hidden})
 
     def action_toggle_cursor(self) -> None:
         view = self.session.view

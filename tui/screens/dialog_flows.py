@@ -63,10 +63,9 @@ class DialogFlows:
 
     async def _change_settings(self, dialog: Dialog[Chosen]) -> None:
         if chosen := await self._jobs.ask(dialog):
-            await self.adopt(*chosen)
+            self.adopt(*chosen)
 
-    async def adopt(self, run: Run, changes: dict[str, Any]) -> None:
-        await self._jobs.prepare(run)
+    def adopt(self, run: Run, changes: dict[str, Any]) -> None:
         self._session.go(run)
         if not self._session.course:
             self._session.given |= changes
@@ -129,7 +128,6 @@ class DialogFlows:
             await self.columns(self._request(path, choices), None, error)
             return
         if isinstance(file, Run):
-            await self._jobs.prepare(file)
             self._show(file)
             return
         request = self._request(file.path, choices)
@@ -155,12 +153,7 @@ class DialogFlows:
                 error = str(failure)
 
     async def _open(self, request: Request, file: File | None) -> Run:
-        def read(progress: Progress) -> Run:
-            run = loading.open_run(request, progress, file)
-            run.prepare()
-            return run
-
-        return await self._jobs.on_thread("reading", read)
+        return await self._jobs.on_thread("reading", partial(loading.open_run, request, file=file))
 
     def _request(self, name: str, choices: Choices | None = None) -> Request:
         """The user's own settings, never a lesson's, less those that belonged to the old data."""

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from textual.worker import Worker, get_current_worker
 
-from perceptron_tui.model.learning import compiled
+from perceptron_tui.model.learning import jit
 from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.tui.screens.dialog import Dialog
@@ -27,6 +27,8 @@ TURN = 0.03
 SLOW_AFTER = 0.2
 """Seconds after which a job shows its progress, and Esc stops it."""
 AUTOSAVE_AFTER = 2.0
+EPOCHS_WITHOUT_WAIT = 25
+"""If plain Python would be slow for even this many epochs, compiling starts before any key asks for them."""
 
 
 async def in_turns(slices: Iterable[Result], app: TerminalApp, redraw: Callable[[], None]) -> AsyncIterator[Result]:
@@ -59,6 +61,7 @@ class Jobs:
         self.current: Job | None = None
         self._autosaving = False
         self._asked: tuple[object, int] | None = None
+        self._prepared: tuple[object, object] | None = None
 
     def start(self, task: Callable[[], Awaitable[object]], group: str = "task") -> None:
         """Bad input ends it with a message."""
@@ -87,7 +90,7 @@ class Jobs:
         """A long way from any checkpoint, that takes time."""
         run = self._session.run
         self._session.player.pause()
-        if (epoch, 0) != run.state.position:
+        if (epoch, 0) != run.state.moment:
             self.start(partial(self.train, run.on_the_way_to(epoch), lambda: "replaying"), group="replay")
 
     def stop(self) -> None:
@@ -135,11 +138,6 @@ class Jobs:
                 future.cancel()
             return future.result()
 
-    async def prepare(self, run: Run) -> None:
-        """A run on many points cannot be shown until its rule is compiled."""
-        if not compiled.ready(run.method.code):
-            await self.on_thread("compiling", lambda progress: run.prepare())
-
     def play(self) -> None:
         """Keys do not wait for play."""
         self.start(self._play, group="play")
@@ -172,11 +170,11 @@ class Jobs:
         self._autosaving = False
 
     def start_verdict_worker(self) -> None:
-        """In the background, find the verdict that the screen lacks; and then compile its rule."""
+        """In the background, find the verdict that the screen lacks, and then compile the loop if it needs that."""
         run, unit = self._session.run, self._session.view.unit
         assessment = self._session.verdicts.known(run, unit)
         if assessment and assessment.complete:
-            compiled.load_in_background(run.method.code)
+            self._prepare(run)
         elif self._asked != (run.problem, question(run, unit)):
             self._asked = run.problem, question(run, unit)
             self._app.run_worker(partial(self._find, run, unit), group="verdict", exclusive=True, thread=True)
@@ -188,4 +186,9 @@ class Jobs:
                 return
             self._session.verdicts.record(run, unit, assessment)
             self._app.call_later(self._app.draw_soon, self._redraw)
-            compiled.load_in_background(run.method.code)
+            self._prepare(run)
+
+    def _prepare(self, run: Run) -> None:
+        if jit.in_background and self._prepared != (run.problem, run.settings):
+            self._prepared = run.problem, run.settings
+            run.prepare(EPOCHS_WITHOUT_WAIT)

@@ -51,7 +51,6 @@ class LearningFlows:
 
     async def enter(self, name: str) -> None:
         opened = await self._jobs.on_thread("reading", lambda progress: lessons.open_lesson(name))
-        await self._jobs.prepare(opened.run)
         self._session.enter_lesson(opened)
 
     async def answer(self) -> None:

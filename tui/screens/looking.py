@@ -38,7 +38,7 @@ class Looking(FrameScreen[None], inherit_bindings=False):
 
     def action_toggle_best_line(self) -> None:
         view, run = self.session.view, self.session.run
-        if not run.family.is_flat or run.family.moves_as_one:
+        if not run.learner.is_linear or run.learner.learns_classes_together:
             raise InputError("the best line is for a single flat perceptron")
         view.best_line = not view.best_line
         view.picked |= view.best_line and run.problem.units > 1

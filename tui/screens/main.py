@@ -223,7 +223,7 @@ class MainScreen(Controls):
         self.redraw_soon()
 
     def on_updates_pane_chosen(self, event: UpdatesPane.Chosen) -> None:
-        self.session.go(self.session.run.after_point(event.row.epoch - 1, event.row.place))
+        self.session.go(self.session.run.after_point(event.row.epoch - 1, event.row.position))
         self.redraw_soon()
 
     def on_network_pane_chosen(self, event: NetworkPane.Chosen) -> None:

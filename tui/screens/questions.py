@@ -15,8 +15,8 @@ from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import rounded
 from perceptron_tui.tui.screens.dialog import Dialog
 from perceptron_tui.tui.screens.form import Field, Form, Texts
-from perceptron_tui.tui.working.arithmetic import Sum, digits_to_show, factor
-from perceptron_tui.tui.working.case import counted_as
+from perceptron_tui.tui.step.arithmetic import Sum, digits_to_show, factor
+from perceptron_tui.tui.step.case import counted_as
 
 TRIES = 3
 """Wrong answers, after which the right one is given."""
@@ -62,8 +62,8 @@ class QuizWords:
         self._quiz, self._run = quiz, run
         step = run.coming()
         assert step
-        self._total = step.total(unit)
-        self._error = step.error(unit)
+        self._total = step.sums[unit]
+        self._error = step.errors[unit]
         self._sum = Sum.of(quiz.inputs, quiz.before, self._total)
         self._digits = max(digits_to_show(quiz.before, quiz.after) + 1, self._sum.digits, 4)
 
@@ -86,10 +86,10 @@ class QuizWords:
     @property
     def update_asked(self) -> str:
         run = self._run
-        knobs = self._run.method.knobs
+        hyper = self._run.learner.hyper
         negative, positive, *_ = self._quiz.choices
         text = f"Its target is {self._quiz.target}, and the rate {run.settings.text('rate')}."
-        counts = counted_as(negative, positive, knobs.negative_target)
+        counts = counted_as(negative, positive, hyper.negative_target)
         return f"{text} In the error, {counts}." if counts else text
 
     @property

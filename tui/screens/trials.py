@@ -10,7 +10,6 @@ from textual.getters import app as app_getter
 
 from perceptron_tui.model.analysis.trials import Experiment, Trial
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning import compiled
 from perceptron_tui.model.learning.trainer import Limits
 from perceptron_tui.model.limits import MAX_EPOCHS, MAX_RUNS
 from perceptron_tui.model.options import whole_number
@@ -79,11 +78,7 @@ class TrialsDialog(Dialog[Picked], inherit_bindings=False):
     @work(exclusive=True)
     async def _run_all(self) -> None:
         self._changed()
-        for code in self.experiment.codes:
-            await self.app.let_input_in()
-            while not compiled.ready(code):
-                compiled.load_in_background(code)
-                await self.app.let_input_in(0.05)
+        await self.app.let_input_in()
         try:
             async for _ in in_turns(self.experiment.slices(), self.app, self.redraw):
                 pass

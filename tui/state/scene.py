@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from perceptron_tui.model.analysis.best_line import BestLine
 from perceptron_tui.model.arrays import Flags, Floats, Labels
-from perceptron_tui.model.learning.counts import TOGETHER, Step
-from perceptron_tui.model.learning.families import Dual
-from perceptron_tui.model.learning.linear import Judgement, Linear
+from perceptron_tui.model.learning.evaluate import Evaluation
+from perceptron_tui.model.learning.neuron import Neuron
+from perceptron_tui.model.learning.state import TOGETHER, Step
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.tui.colours import CLASS_INKS, Ink
 from perceptron_tui.tui.reports import wording
@@ -36,7 +36,7 @@ class Screen(NamedTuple):
 
 
 @lru_cache(maxsize=3)
-def _judged(run: Run, unit: int | None, held_out: bool) -> Judgement:
+def _evaluation(run: Run, unit: int | None, held_out: bool) -> Evaluation:
     return run.judge(unit, held_out=held_out)
 
 
@@ -62,12 +62,12 @@ class Scene:
     @property
     def wrong(self) -> int:
         """By all the perceptrons together."""
-        return _judged(self.run, None, False).total
+        return _evaluation(self.run, None, False).total
 
     @property
-    def judged(self) -> Judgement:
+    def evaluation(self) -> Evaluation:
         """By the perceptron that is followed."""
-        return _judged(self.run, self.unit if self.run.problem.units > 1 else None, False)
+        return _evaluation(self.run, self.unit if self.run.problem.units > 1 else None, False)
 
     @property
     def taken(self) -> Step | None:
@@ -84,38 +84,37 @@ class Scene:
         return self.step.point(self.unit) if self.step else None
 
     @cached_property
-    def answer(self) -> Linear:
+    def answer(self) -> Neuron:
         """The perceptron as the rule reports it."""
         return self.run.perceptrons[self.unit]
 
     @cached_property
-    def working(self) -> Linear | None:
+    def working(self) -> Neuron | None:
         """The perceptron that goes on learning, where that is another than the answer."""
-        return self.run.perceptron(self.run.state.weights, self.unit) if self.run.rule.answer.is_kept_apart else None
+        return self.run.perceptron(self.run.state.weights, self.unit) if self.run.rule.reported.is_kept_apart else None
 
     @cached_property
-    def before(self) -> Linear | None:
+    def before(self) -> Neuron | None:
         """The perceptron before the step just taken, if that moved it."""
         taken = self.taken
         return self.run.perceptron(taken.before, self.unit) if taken and taken.moved(self.unit) else None
 
     @property
-    def change(self) -> Linear:
+    def change(self) -> Neuron:
         """By the last single step, or else since the latest epoch began."""
         run = self.run
-        return self.listed(run.state.weights - (run.taken.before if run.taken else run.state.epoch_start))
+        return self.listed(run.state.weights - (run.taken.before if run.taken else run.state["epoch_start"]))
 
-    def listed(self, weights: Floats) -> Linear:
+    def listed(self, weights: Floats) -> Neuron:
         """The unit that Weights lists, at these weights."""
         return self.run.fitted_at(weights).unit(*self.view.listed_unit(self.run))
 
     @cached_property
     def alphas(self) -> Floats | None:
         """Under a kernel, each point's count of updates."""
-        family = self.run.family
-        if not isinstance(family, Dual):
+        counts = self.run.learner.point_counts(self.run.state)
+        if counts is None:
             return None
-        counts = family.alphas(self.run.state.weights)
         chosen: Floats = counts.sum(axis=0) if self.shows_all_classes else counts[self.unit]
         return chosen
 
@@ -148,25 +147,27 @@ class Scene:
     @property
     def counted_unit(self) -> int:
         """Whose counts Errors shows."""
-        return TOGETHER if self.shows_all_classes or self.run.state.units == 1 else self.unit
+        return TOGETHER if self.shows_all_classes or self.run.state.learners == 1 else self.unit
 
     @property
-    def in_view(self) -> list[Linear]:
+    def in_view(self) -> list[Neuron]:
         return self.run.perceptrons if self.shows_all_classes else [self.answer]
 
     @property
     def points_in_view(self) -> tuple[Floats, Floats, Labels]:
         """Raw, in training units, and their classes."""
         problem = self.run.problem
-        return (problem.test_raw, *problem.test) if self.view.held_out else (problem.raw, *problem.points)
+        if self.view.held_out:
+            return problem.test_raw, problem.test_x, problem.test_y
+        return problem.raw, problem.x, problem.y
 
     @property
-    def judged_in_view(self) -> Judgement:
-        return _judged(self.run, self.unit if self.view.picked else None, self.view.held_out)
+    def evaluation_in_view(self) -> Evaluation:
+        return _evaluation(self.run, self.unit if self.view.picked else None, self.view.held_out)
 
     @property
     def wrong_in_view(self) -> Flags:
-        return self.judged_in_view.wrong
+        return self.evaluation_in_view.wrong
 
     @cached_property
     def marks(self) -> tuple[Mark, ...]:
@@ -198,7 +199,7 @@ class Scene:
     @property
     def best(self) -> BestLine | None:
         """The best line, if it is wanted and has been found."""
-        is_wanted = self.view.best_line and self.run.family.is_flat and not self.shows_all_classes
+        is_wanted = self.view.best_line and self.run.learner.is_linear and not self.shows_all_classes
         return self.assessment.best if self.assessment and is_wanted else None
 
     @property

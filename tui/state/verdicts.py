@@ -10,7 +10,7 @@ from perceptron_tui.model.analysis.best_line import BestLine, best_line
 from perceptron_tui.model.analysis.separability import Verdict
 from perceptron_tui.model.analysis.verdict import subjects, verdict_on
 from perceptron_tui.model.data.problem import Problem
-from perceptron_tui.model.learning.counts import TOGETHER
+from perceptron_tui.model.learning.state import TOGETHER
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import Settings
 from perceptron_tui.tui.state import other_process

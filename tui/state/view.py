@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from perceptron_tui.model.analysis.network import Place
-from perceptron_tui.model.runs.replay import Position
+from perceptron_tui.model.learning.state import Moment
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.tui.state.window import Window
 
@@ -23,7 +23,7 @@ class View:
     beside: str = ""
     """The pane beside Points, if there is one: Updates or Network."""
     hidden_unit: Place | None = None
-    reach: Position = (0, 0)
+    reach: Moment = (0, 0)
     """The furthest that the present history has come."""
     held_out: bool = False
     """Points shows the held-out rows."""
@@ -53,7 +53,7 @@ class View:
         if self.chart not in _charts(run):
             self.chart = _first_chart(run)
         is_same_history = before is not None and before.history is run.history
-        self.reach = max(self.reach if is_same_history else (run.history.epochs, 0), run.state.position)
+        self.reach = max(self.reach if is_same_history else (run.history.epochs, 0), run.state.moment)
 
         hidden = run.settings.hidden
         had_hidden = before is not None and before.settings.hidden
@@ -152,11 +152,8 @@ def _charts(run: Run) -> list[str]:
     charts = ["scatter", "distance"]
     if run.settings.hidden[-1:] == (2,):
         charts.insert(1, "hidden")
-    if run.family.is_flat:
-        charts.append("path")
-    if run.settings.kernel:
-        charts.append("gram")
-    elif run.data.image_side:
+    charts += run.learner.views
+    if run.data.image_side and run.learner.weighs == "input":
         charts.append("pixels")
     if len(run.problem.test_y):
         charts.append("confusion")

@@ -8,11 +8,12 @@ from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports.wording import advice_words, bound_words, verdict_words
 from perceptron_tui.tui.state.scene import Scene
 from perceptron_tui.tui.state.verdicts import Assessment, question
+from perceptron_tui.tui.step import lines as step_lines
+from perceptron_tui.tui.step import network
 from perceptron_tui.tui.text import Line, Phrase, as_many_as_fit, wrap
 from perceptron_tui.tui.widgets.lines import Lines
 from perceptron_tui.tui.widgets.pane import BORDER_ROOM, Pane
 from perceptron_tui.tui.widgets.top_row import settings_line
-from perceptron_tui.tui.working import network, step
 
 NETWORK_KEY = "} for a network"
 PROOF = "proof: [ ]"
@@ -39,7 +40,7 @@ class StepPane(Pane, Lines):
         message = message_lines(scene, self.screen.size)
         rows = max(height - len(message), 1)
         # A message covers the line after the sum, unless it needs more.
-        lines = step.draw(scene, width, min(height, rows + 1))[:rows]
+        lines = step_lines.draw(scene, width, min(height, rows + 1))[:rows]
         self.update([*lines, *([] for _ in range(rows - len(lines))), *message])
         left_over = " · ".join(part for part in settings_line(scene, self.screen.size.width)[1] if part != "scaled")
         heading = [Phrase(left_over, Ink.FAINT)] if left_over else []
@@ -60,13 +61,13 @@ def _height(scene: Scene, screen: Size) -> int:
     elif screen.height >= VERY_TALL:
         rows += 8 if len(scene.weight_names) <= 2 else 10
     elif screen.height >= TALL:
-        rows += step.NEURON_ROWS
+        rows += step_lines.NEURON_ROWS
     return max(rows, 1 + len(message_lines(scene, screen)))
 
 
 def _network_words(scene: Scene, assessment: Assessment, room: int) -> Line:
     run = scene.run
-    words = ["→ forward", "← backward", f"{scene.run.family.size:,} weights"]
+    words = ["→ forward", "← backward", f"{scene.run.learner.size:,} weights"]
     if run.epoch:
         words.append(f"loss {rounded(run.counts.loss[-1, 0])}")
     if assessment.verdict.separable is not None:
@@ -98,7 +99,7 @@ def _verdict(scene: Scene, room: int) -> Line:
     if run.settings.hidden:
         return _network_words(scene, assessment, room)
     if verdict.separable is False:
-        if not scene.judged.total:
+        if not scene.evaluation.total:
             more.append("some lie right on it")
         if assessment.advice:
             more.append(advice_words(run.settings, assessment.advice))
@@ -108,7 +109,7 @@ def _verdict(scene: Scene, room: int) -> Line:
         more.append(PROOF if count <= MOST_RINGED else f"{count} points prove it")
     elif scene.best:
         return _margins(scene, assessment, room)
-    elif verdict.bound and run.rule.keeps_bound and run.settings.init == "zeros" and run.family.keeps_bound:
+    elif verdict.bound and run.settings.init == "zeros" and run.learner.keeps_bound:
         more.append(f"from zero, in at most {rounded(verdict.bound)} updates")
     words = [*verdict_words(run, subject, verdict), *more]
     if as_many_as_fit(words, room)[1] not in ([], [PROOF]):

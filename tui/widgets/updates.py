@@ -52,7 +52,7 @@ class UpdatesPane(Table, Pane, can_focus=True, inherit_bindings=False):
         if not log:
             self._say("Too large to list here; E exports them." if log is None else "None yet; m goes on to the next.")
             return
-        made = log.count_until(run.state.position)
+        made = log.count_until(run.state.moment)
         rows, has_more = _rows(run, log, made - 1, self.size)
         self.set_rows(rows)
         self.centre_on(made - 1)
@@ -72,9 +72,9 @@ class UpdatesPane(Table, Pane, can_focus=True, inherit_bindings=False):
         if not (self.scene and (log := self._log_of(self.scene))):
             return
         run = self.scene.run
-        number = log.count_until(run.state.position) - 1 + by
+        number = log.count_until(run.state.moment) - 1 + by
         if by < 0:
-            epoch, place = run.state.position
+            epoch, place = run.state.moment
             before = (epoch, place - 1) if place else (epoch - 1, len(run.problem.y) - 1)
             number = log.count_until(before if run.taken else (epoch, place)) + by
         self.post_message(self.Chosen(log[min(max(number, 0), len(log) - 1)]))
@@ -91,7 +91,7 @@ def _narrow(value: float) -> str:
 
 def _cells(columns: Columns, run: Run, row: Row) -> list[str]:
     """Where a column names the perceptron's class, its guess and target need only say yes or no."""
-    if run.state.units > 1:
+    if run.state.learners > 1:
         own = run.data.classes[row.learner]
         row = row._replace(guess="yes" if row.guess == own else "no", target="yes" if row.target == own else "no")
     return columns.cells(row)

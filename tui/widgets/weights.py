@@ -7,7 +7,6 @@ import numpy as np
 from textual.binding import BindingType
 
 from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.learning.families import Dual
 from perceptron_tui.model.words import rounded, signed
 from perceptron_tui.tui import keys
 from perceptron_tui.tui.colours import Ink
@@ -55,7 +54,7 @@ class WeightsPane(Table, Pane, can_focus=True, inherit_bindings=False):
             heading = [hint("output · h", "h", Ink.FAINT)]
         if len(seen) < self.rows.count:
             caption = [Phrase(f"{seen.start + 1}-{seen.stop} of {self.rows.count}"), Phrase("↑ ↓ scroll", Ink.FAINT)]
-        elif len(run.problem.names) <= 2 and not run.settings.features and run.family.is_flat:
+        elif len(run.problem.names) <= 2 and not run.settings.features and run.learner.is_linear:
             names = scene.input_names
             caption = [Phrase(equation(names, *scene.answer.line(0, len(names) - 1, run.problem.mean)), Ink.STRONG)]
         self.label(heading, caption)
@@ -76,7 +75,7 @@ def _name_room(scene: Scene, most: int) -> int:
 def _is_scaled(scene: Scene) -> bool:
     """Are its weights others in training units?"""
     run, chosen = scene.run, scene.view.hidden_unit
-    is_first_layer = chosen[0] == 0 if chosen else run.family.is_flat
+    is_first_layer = chosen[0] == 0 if chosen else run.learner.is_linear
     return run.settings.scale != "none" and is_first_layer
 
 
@@ -84,9 +83,8 @@ def _columns(scene: Scene) -> dict[str, Floats]:
     """In order of importance."""
     run, columns = scene.run, {}
     answer = scene.listed(run.reported)
-    if isinstance(run.family, Dual):  # the bias has been in every update
-        counts = run.family.alphas(run.state.weights)[scene.unit]
-        columns["count"] = np.append(counts, counts.sum())
+    if (counts := run.learner.point_counts(run.state)) is not None:  # the bias has been in every update
+        columns["count"] = np.append(counts[scene.unit], counts[scene.unit].sum())
     if scene.working:
         columns |= {"kept": answer.rows(), "working": scene.working.rows()}
     else:
@@ -113,7 +111,7 @@ def _rows(scene: Scene, room: int) -> Rows:
             line.append(Phrase(text.rjust(COLUMN), Ink.FAINT if head == "change" or text == "0" else Ink.PLAIN))
         return line + _bar(sizes[index] / largest, bar_room, inks)
 
-    heading = (" point" if scene.run.settings.kernel else " input").ljust(1 + name_room)
+    heading = f" {scene.run.learner.weighs}".ljust(1 + name_room)
     heading += "".join(head.rjust(COLUMN) for head in columns)
     return Rows(len(sizes), row, [Phrase(heading, Ink.FAINT)])
 

@@ -1,12 +1,12 @@
 """One point's arithmetic in words: the sum, the guess, the error, and what became of the weights."""
 
-from perceptron_tui.model.learning.answers import KeptStatus
+from perceptron_tui.model.learning.updates import KeptStatus
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.scene import Scene
+from perceptron_tui.tui.step import network, neuron, outcomes
+from perceptron_tui.tui.step.arithmetic import Sum
+from perceptron_tui.tui.step.case import Case, case_of
 from perceptron_tui.tui.text import Line, Phrase, length, width
-from perceptron_tui.tui.working import network, neuron, outcomes
-from perceptron_tui.tui.working.arithmetic import Sum
-from perceptron_tui.tui.working.case import Case, case_of
 
 NEURON_ROWS = 4
 NEURON_WIDTH = 60
@@ -34,7 +34,7 @@ def draw(scene: Scene, room: int, height: int) -> list[Line]:
     lines[1] += outcomes.outcome(scene, case, written, room - length(lines[1]))
     if scene.run.settings.hidden:
         return network.draw(scene, case, lines, room, height)
-    if explain := scene.run.rule.answer.explain:
+    if explain := scene.run.rule.reported.explain:
         lines.append([Phrase(explain(_kept_status(scene)), Ink.FAINT)])
 
     spare = height - len(lines)
@@ -72,6 +72,6 @@ def _kept_status(scene: Scene) -> KeptStatus:
         just_stepped=run.taken is not None,
         has_converged=run.state.has_converged(unit),
         are_same=bool((scene.answer.scaled == scene.working.scaled).all()),
-        kept_wrong=scene.judged.total,
+        kept_wrong=scene.evaluation.total,
         working_wrong=lambda: run.judge(unit, working=True).total,
     )

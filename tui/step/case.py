@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.learning.neuron import fires, is_wrong, output
+from perceptron_tui.model.learning.evaluate import fires, is_wrong
 from perceptron_tui.model.learning.rules import StepNumbers
 from perceptron_tui.model.words import rounded
 from perceptron_tui.tui.reports.wording import weight_names
@@ -54,26 +54,24 @@ def case_of(scene: Scene) -> Case | None:
         return None
     label = int(run.problem.y[index])
     number = f"#{run.problem.number(index)}"
-    if run.family.sums_each_class:
+    if run.learner.sums_each_class:
         unit = label
     title = number if scene.taken else f"next {number}"
-    case = _case(scene, title, run.problem.x[index], step.before, unit, step.total(unit))
+    case = _case(scene, title, run.problem.x[index], step.before, unit, step.sums[unit])
     after = run.perceptron(step.after, unit).rows(scaled=True) if scene.taken else None
-    return replace(case, label=label, positive=label == run.problem.positive(unit), error=step.error(unit), after=after)
+    return replace(
+        case, label=label, positive=label == run.problem.positive(unit), error=step.errors[unit], after=after
+    )
 
 
 def _case(scene: Scene, title: str, point: Floats, all_weights: Floats, unit: int, total: float) -> Case:
     run = scene.run
     names = (*weight_names(run, len(run.settings.hidden)), "bias")
     inputs, weights = run.perceptron(all_weights, unit).terms(point)
-    if run.family.sums_each_class:
+    if run.learner.sums_each_class:
         title += f", for {fit(run.data.classes[unit], 12)}"
-    if run.settings.kernel and len(weights):  # only the points that have had an update are in the sum
-        used = np.flatnonzero(weights).tolist() or [len(weights) - 1]
-        names = tuple(names[place] for place in used)
-        inputs = inputs[used]
-        weights = weights[used]
-    return Case(title, point, all_weights, unit, names, inputs, weights, total)
+    used = run.learner.used_terms(weights)
+    return Case(title, point, all_weights, unit, tuple(names[j] for j in used), inputs[used], weights[used], total)
 
 
 def class_name(scene: Scene, positive: bool) -> str:
@@ -81,26 +79,26 @@ def class_name(scene: Scene, positive: bool) -> str:
     return fit(scene.sides[positive], 16)
 
 
-def counted_as(negative: str, positive: str, negative_target: int) -> str:
+def counted_as(negative: str, positive: str, negative_target: float) -> str:
     """The numbers that the classes stand for in the error, unless those are their names."""
-    if (negative, positive.lstrip("+")) == (str(negative_target), "1"):
+    if (negative, positive.lstrip("+")) == (f"{negative_target:g}", "1"):
         return ""
-    return f"{positive} counts as 1 and {negative} as {negative_target}"
+    return f"{positive} counts as 1 and {negative} as {negative_target:g}"
 
 
 def guess_text(scene: Scene, case: Case) -> str:
-    knobs = scene.run.method.knobs
-    if case.total == 0 and knobs.tie_is_mistake and case.positive is not None:
+    hyper = scene.run.learner.hyper
+    if case.total == 0 and hyper.tie_is_mistake and case.positive is not None:
         return "a tie"
-    return f"guess {class_name(scene, fires(case.total, knobs))}"
+    return f"guess {class_name(scene, fires(case.total, hyper))}"
 
 
 def is_wrong_guess(scene: Scene, case: Case) -> bool:
-    return case.positive is not None and is_wrong(case.total, case.positive, scene.run.method.knobs)
+    return case.positive is not None and is_wrong(case.total, case.positive, scene.run.learner.hyper)
 
 
 def why_words(scene: Scene, case: Case, total: str) -> str:
     """The rule's own account of the error."""
-    knobs = scene.run.method.knobs
-    target = output(bool(case.positive), knobs)
-    return scene.run.rule.explain(StepNumbers(float(total), target, case.error, knobs.margin))
+    hyper = scene.run.learner.hyper
+    target = 1.0 if case.positive else hyper.negative_target
+    return scene.run.rule.explain(StepNumbers(float(total), target, case.error, hyper.margin))

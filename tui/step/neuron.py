@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
-from perceptron_tui.model.learning.neuron import output
 from perceptron_tui.model.words import rounded
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.scene import Scene
+from perceptron_tui.tui.step.arithmetic import Sum, digits_to_show, factor
+from perceptron_tui.tui.step.case import Case, class_name, counted_as, guess_text, why_words
 from perceptron_tui.tui.text import Line, Phrase, fit_name, length, padded, width
-from perceptron_tui.tui.working.arithmetic import Sum, digits_to_show, factor
-from perceptron_tui.tui.working.case import Case, class_name, counted_as, guess_text, why_words
 
 OUTPUT_ROOM = 44
 UPDATE_HEADING = "new weight = weight + rate×error×input"
@@ -24,7 +23,7 @@ class Link(NamedTuple):
 
 def draw(scene: Scene, case: Case, written: Sum, room: int, height: int) -> list[Line]:
     """A line of headings, and one for each term. With rows to spare they are spaced out, and the error is explained."""
-    is_alone = not scene.run.family.sums_each_class
+    is_alone = not scene.run.learner.sums_each_class
     below = _error_lines(scene, case, written) if is_alone and height >= min(len(case.inputs), 6) + 4 else []
     rows = height - 1 - len(below)
     written = written.folded(rows)
@@ -66,7 +65,7 @@ def _inputs_to_products(scene: Scene, links: list[Link], spacing: int) -> list[L
     weight_room = max(7, *(len(link.weight) for link in links))
     product_room = max(9, *(len(link.product) + 1 for link in links))
 
-    heads = ("kernel" if scene.run.settings.kernel else "input").rjust(name_room + 1 + input_room)
+    heads = scene.run.learner.multiplies.rjust(name_room + 1 + input_room)
     heads += "weight".rjust(weight_room + 5)
     heads += "product".rjust(product_room + 4)
     lines = [[Phrase(heads, Ink.FAINT)]]
@@ -104,7 +103,7 @@ def _output(scene: Scene, case: Case, written: Sum, boxed: bool) -> list[Line]:
     activation = scene.run.rule.output or scene.run.settings.activation
     arrow = Phrase("─→", Ink.FAINT)
     guess = Phrase(f" {guess_text(scene, case)}", Ink.STRONG)
-    if scene.run.family.sums_each_class:
+    if scene.run.learner.sums_each_class:
         activation = "highest wins"
         guess = Phrase("")
     if not boxed:
@@ -123,24 +122,24 @@ def _output(scene: Scene, case: Case, written: Sum, boxed: bool) -> list[Line]:
 
 def _error_lines(scene: Scene, case: Case, written: Sum) -> list[Line]:
     """How the sum becomes a guess, and the guess an error."""
-    run, knobs = scene.run, scene.run.method.knobs
+    run, hyper = scene.run, scene.run.learner.hyper
     negative, positive = class_name(scene, False), class_name(scene, True)
-    tie = "counts as wrong" if knobs.tie_is_mistake else f"guesses {class_name(scene, knobs.tie_is_positive)}"
+    tie = "counts as wrong" if hyper.tie_is_mistake else f"guesses {class_name(scene, hyper.tie_is_positive)}"
     guessing = f"guess = {positive} if the sum is above 0, and {negative} if below; a tie at 0 {tie}"
     error = "error = target - guess"
-    if counts := counted_as(negative, positive, knobs.negative_target):
+    if counts := counted_as(negative, positive, hyper.negative_target):
         error += f", where {counts}"
     if case.positive is not None and run.rule.loss:
         error += f"; here {why_words(scene, case, written.total)}"
     elif case.positive is not None:
-        target = output(case.positive, knobs)
+        target = 1 if case.positive else int(hyper.negative_target)
         error += f"; here {target} - {factor(rounded(target - case.error))} = {rounded(case.error)}"
     return [[Phrase(guessing, Ink.FAINT)], [Phrase(error, Ink.FAINT)]]
 
 
 def _updates(scene: Scene, case: Case, written: Sum) -> list[Phrase]:
     """A heading, and each weight's new value worked out."""
-    if case.positive is None or not scene.run.family.is_plain:
+    if case.positive is None or not scene.run.learner.is_plain:
         return []
     rate = scene.run.settings.text("rate")
     error = rounded(case.error, 4)

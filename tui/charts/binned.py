@@ -29,7 +29,7 @@ MOST_POINTED_TO = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Crowd:
+class BinnedPoints:
     """Which cell each point is in, and what each cell holds."""
 
     cloud: Cloud
@@ -134,12 +134,12 @@ class Crowd:
         return legend
 
 
-def crowd_of(cloud: Cloud, chart: Chart) -> Crowd:
-    return _crowd(cloud, chart.across, chart.up, chart.area.width, chart.area.height)
+def bin_points(cloud: Cloud, chart: Chart) -> BinnedPoints:
+    return _bin_points(cloud, chart.across, chart.up, chart.area.width, chart.area.height)
 
 
 @lru_cache(maxsize=2)
-def _crowd(cloud: Cloud, across: Span, up: Span, width: int, height: int) -> Crowd:
+def _bin_points(cloud: Cloud, across: Span, up: Span, width: int, height: int) -> BinnedPoints:
     chart = Chart(Raster.blank(width, height), across, up)
     classes = len(cloud.marks)
     cells = chart.cells(cloud.xs, cloud.ys)
@@ -155,4 +155,4 @@ def _crowd(cloud: Cloud, across: Span, up: Span, width: int, height: int) -> Cro
     total = counts.sum(axis=2)
     most = counts.max(axis=2)
     mix = np.select([total == 0, most == total, 4 * most >= 3 * total], [EMPTY, PURE, MOSTLY], MIXED)
-    return Crowd(cloud, cells, outside, total, counts.argmax(axis=2), mix)
+    return BinnedPoints(cloud, cells, outside, total, counts.argmax(axis=2), mix)

@@ -2,21 +2,18 @@
 
 import numpy as np
 
-from perceptron_tui.model.learning.families import Dual
-from perceptron_tui.model.learning.neuron import fires
-from perceptron_tui.model.learning.plain import plain
+from perceptron_tui.model.learning.evaluate import fires
 from perceptron_tui.model.learning.rules import rival_of
-from perceptron_tui.model.learning.sums import ROUNDING_RESIDUE
 from perceptron_tui.model.words import rounded
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.scene import Scene
+from perceptron_tui.tui.step.arithmetic import Sum, digits_to_show
+from perceptron_tui.tui.step.case import Case, class_name, guess_text, is_wrong_guess, why_words
 from perceptron_tui.tui.text import Line, Phrase, fit, hint, length, width
-from perceptron_tui.tui.working.arithmetic import Sum, digits_to_show
-from perceptron_tui.tui.working.case import Case, class_name, guess_text, is_wrong_guess, why_words
 
 
 def guess_and_target(scene: Scene, case: Case) -> Line:
-    if scene.run.family.sums_each_class:
+    if scene.run.learner.sums_each_class:
         return _among_classes(scene, case)
     line = [Phrase(f" → {guess_text(scene, case)}")]
     if case.positive is not None:
@@ -27,11 +24,10 @@ def guess_and_target(scene: Scene, case: Case) -> Line:
 
 def _rival(scene: Scene, case: Case) -> tuple[np.ndarray, int]:
     """Every class's sum, and the class that beats the true one, or -1."""
-    sums = scene.run.family.sums(case.point[None], case.all_weights)[0]
+    sums = scene.run.fitted_at(case.all_weights).sums_on_paper(case.point[None])[:, 0]
     if case.label is None:
         return sums, int(sums.argmax())
-    sums = np.where(abs(sums - sums[case.label]) <= ROUNDING_RESIDUE * abs(sums).max(), sums[case.label], sums)
-    return sums, plain(rival_of)(sums, case.label, scene.run.method.knobs)
+    return sums, rival_of(sums, case.label, scene.run.learner.hyper)
 
 
 def _among_classes(scene: Scene, case: Case) -> Line:
@@ -48,10 +44,10 @@ def _among_classes(scene: Scene, case: Case) -> Line:
 
 
 def outcome(scene: Scene, case: Case, written: Sum, room: int) -> Line:
-    run, knobs = scene.run, scene.run.method.knobs
-    is_joint = run.family.sums_each_class
+    run, hyper = scene.run, scene.run.learner.hyper
+    is_joint = run.learner.sums_each_class
     if case.positive is None:
-        guess = run.data.classes[_rival(scene, case)[1]] if is_joint else scene.sides[fires(case.total, knobs)]
+        guess = run.data.classes[_rival(scene, case)[1]] if is_joint else scene.sides[fires(case.total, hyper)]
         return [Phrase(f"the guess here is {guess}", Ink.FAINT)]
     if case.after is None and not run.settings.hidden:
         offer = " takes this point"
@@ -65,14 +61,15 @@ def outcome(scene: Scene, case: Case, written: Sum, room: int) -> Line:
         stay = "" if scene.before else " and the weights stay"
         line = [Phrase(f"{line[0].text}, so error 0{stay}")]
     line += [Phrase(f", {words}", Ink.FAINT) for words in _besides(scene, case)]
-    if isinstance(run.family, Dual) and run.taken and scene.before:
-        was, now = (run.family.alphas(w)[scene.unit, scene.point] for w in (run.taken.before, run.taken.after))
-        return [*line, Phrase(f" · its count {was:.0f} → {now:.0f}")]
-    if case.after is None or run.settings.kernel or (case.after == case.weights).all():
+    counts = run.learner.point_counts(run.state)
+    if counts is not None and scene.before:
+        now = counts[scene.unit, scene.point]
+        return [*line, Phrase(f" · its count {now - bool(case.error):.0f} → {now:.0f}")]
+    if case.after is None or counts is not None or (case.after == case.weights).all():
         return line
     moved = _moved(case, written, room - length(line))
     formula = ", " + run.rule.formula.format(rate=run.settings.text("rate"))
-    if run.family.is_plain and length(line) + width(formula + moved) <= room:
+    if run.learner.is_plain and length(line) + width(formula + moved) <= room:
         line.append(Phrase(formula))
     return [*line, Phrase(moved)]
 
@@ -92,18 +89,18 @@ def _besides(scene: Scene, case: Case) -> list[str]:
     """What else goes into the update."""
     run, words = scene.run, []
     count = len(run.problem.y)
-    batch = run.family.batch
+    batch = run.learner.hyper.batch
     if run.settings.balance and case.error and case.label is not None:
-        words.append(f"×{rounded(run.family.class_weights(run.problem.y)[case.label])} for balance")
+        words.append(f"×{rounded(run.learner.class_weights(run.problem.y)[case.label])} for balance")
     if batch > 1:
-        place = (run.state.place - 1) % count
+        place = (run.state.position - 1) % count
         size = min(batch, count - place // batch * batch)
-        if scene.before and not case.error and not run.settings.has_penalty:
+        if scene.before and not case.error and not run.learner.hyper.drifts:
             words.append(f"but its batch of {size} had mistakes")
         else:
             words.append(f"{place % batch + 1} of a batch of {size}")
-    if run.settings.has_penalty and scene.before:
-        words.append("and they shrink")
+    if run.learner.hyper.drifts and scene.before:
+        words.append(f"and they {run.learner.hyper.drift_words}")
     return words
 
 

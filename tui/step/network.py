@@ -1,18 +1,17 @@
 """One point forward through a network, and its error backward, with the numbers filled in."""
 
-import numpy as np
-
-from perceptron_tui.model.analysis.network import Pass, Place, walk
+from perceptron_tui.model.analysis.network import Place
 from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.learning.squashing import SQUASHES
+from perceptron_tui.model.learning.activations import ACTIVATIONS
+from perceptron_tui.model.learning.network import Layers, one_point
 from perceptron_tui.model.runs.fitted import Fitted
 from perceptron_tui.model.words import rounded
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports.wording import unit_name
 from perceptron_tui.tui.state.scene import Scene
+from perceptron_tui.tui.step.arithmetic import Sum, digits_to_show, factor
+from perceptron_tui.tui.step.case import Case
 from perceptron_tui.tui.text import Line, Phrase, length, width
-from perceptron_tui.tui.working.arithmetic import Sum, digits_to_show, factor
-from perceptron_tui.tui.working.case import Case
 
 ROWS = 5
 """For one hidden unit forward, the output's sum and its error, that unit backward, and its update."""
@@ -22,7 +21,7 @@ TWO_COLUMNS = 140
 def draw(scene: Scene, case: Case, output_lines: list[Line], room: int, height: int) -> list[Line]:
     """The chosen unit, and as many of the others as there is room for."""
     fitted = scene.run.fitted_at(case.all_weights)
-    way = walk(fitted, case.point, case.label)
+    way = one_point(scene.run.learner, fitted.layers, case.point, case.label)
     hidden = scene.run.settings.hidden
     chosen = scene.view.hidden_unit or (len(hidden) - 1, 0)
     side_by_side = room >= TWO_COLUMNS
@@ -35,7 +34,7 @@ def draw(scene: Scene, case: Case, output_lines: list[Line], room: int, height: 
 
     line_room = room // 2 - 2 if side_by_side else room
     forward = [_forward(scene, fitted, way, unit, line_room) for unit in units]
-    if not way.errors:
+    if case.label is None:
         return [*forward, *output_lines]
     backward = [_backward(scene, fitted, way, unit, line_room) for unit in units]
     update = _update(scene, fitted, way, chosen, room)
@@ -61,39 +60,39 @@ def _fitting(inputs: Floats, weights: Floats, room: int, with_total: bool = True
     return written.folded(parts).left_side(), written.total
 
 
-def _forward(scene: Scene, fitted: Fitted, way: Pass, unit: Place, room: int) -> Line:
+def _forward(scene: Scene, fitted: Fitted, way: Layers, unit: Place, room: int) -> Line:
     layer, index = unit
     name = _name(scene, unit, "→")
-    inputs = np.append(way.inputs[layer], 1.0) if scene.run.settings.bias else way.inputs[layer]
-    ending = f"; {scene.run.settings.units} → {rounded(way.inputs[layer + 1][index])}"
+    inputs = way.inputs[layer][0] if scene.run.settings.bias else way.inputs[layer][0, :-1]
+    ending = f"; {scene.run.settings.units} → {rounded(way.inputs[layer + 1][0, index])}"
     terms, total = _fitting(inputs, fitted.layers[layer][index, : len(inputs)], room - width(name.text + ending) - 5)
     return [name, Phrase(f": {terms} = {total}{ending}")]
 
 
-def _backward(scene: Scene, fitted: Fitted, way: Pass, unit: Place, room: int) -> Line:
+def _backward(scene: Scene, fitted: Fitted, way: Layers, unit: Place, room: int) -> Line:
     """Its slope, times each error that it feeds times the weight between them."""
     layer, index = unit
     name = _name(scene, unit, "←")
-    squash = SQUASHES[scene.run.settings.units]
-    output = way.inputs[layer + 1][index]
-    digits = 3 if squash.slope(output) > 0.1 else 6  # a slope near 0 is a small difference
-    error, as_number = rounded(way.errors[layer][index]), rounded(squash.slope(output))
-    as_formula = squash.slope_formula.format(factor(rounded(output, digits)))
+    activation = ACTIVATIONS[scene.run.settings.units]
+    output = way.inputs[layer + 1][0, index]
+    digits = 3 if activation.slope(output) > 0.1 else 6  # a slope near 0 is a small difference
+    error, as_number = rounded(way.errors[layer][0, index]), rounded(activation.slope(output))
+    as_formula = activation.slope_formula.format(factor(rounded(output, digits)))
     for slope in as_formula or as_number, as_number:
         left = room - width(f"{name.text}: error = {slope}×() = {error}")
-        terms, _ = _fitting(way.errors[layer + 1], fitted.layers[layer + 1][:, index], left, with_total=False)
+        terms, _ = _fitting(way.errors[layer + 1][0], fitted.layers[layer + 1][:, index], left, with_total=False)
         if width(terms) <= left:
             break
     return [name, Phrase(f": error = {slope}×({terms}) = {error}")]
 
 
-def _update(scene: Scene, fitted: Fitted, way: Pass, unit: Place, room: int) -> Line:
+def _update(scene: Scene, fitted: Fitted, way: Layers, unit: Place, room: int) -> Line:
     run = scene.run
     layer, index = unit
     rate = run.settings.text("rate")
-    error = factor(rounded(way.errors[layer][index]))
+    error = factor(rounded(way.errors[layer][0, index]))
     text = f": w += {rate}×{error}×input"
-    if run.family.batch > 1:
+    if run.learner.hyper.batch > 1:
         text += ", with its batch"
     if run.taken and run.taken.moved(0):
         before = fitted.layers[layer][index]

@@ -1,0 +1,90 @@
+"""All that numba is told. `jit` imports this module only when a loop is to be compiled."""
+
+import inspect
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic, overload, register_jitable
+
+from perceptron_tui.model.learning import activations, kernel, linear, multiclass, network, orders, rules, ties, updates
+
+OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+"""The loops allocate nothing, so numba's reference counting would only slow them."""
+RARE = (linear.sum_on_paper, kernel.sum_on_paper, linear.count_mistakes)
+"""These are left as calls. Every other function is copied into its caller, which is quicker to run."""
+VERSION = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
+"""numba notices a change to a loop's own file, but not to the functions that it calls. So this is in its name."""
+CACHE_LINE, MOST_FETCHED = 64, 512
+"""In bytes."""
+
+
+def compile_for(function: Callable[..., Any], name: str, arguments: tuple[Any, ...]) -> Any:
+    function.__qualname__ = f"{name}_{VERSION:08x}"  # which names its files in numba's cache
+    signature = tuple(map(numba.typeof, arguments))
+    try:
+        compiled = numba.njit(cache=True, nogil=True, **OPTIONS)(function)
+        try:
+            compiled.compile(signature)
+        except Exception:  # a damaged cache can raise anything
+            compiled.recompile()  # which empties it
+            compiled.compile(signature)
+    except (RuntimeError, OSError):  # there is nowhere to write the cache
+        compiled = numba.njit(nogil=True, **OPTIONS)(function)
+        compiled.compile(signature)
+    return compiled
+
+
+# The two functions that have another form when compiled
+
+
+def _by_blas(out: Any, a: Any, b: Any) -> None:
+    product = np.dot(a, b)
+    for i in range(len(out)):
+        for j in range(len(out[i])):
+            out[i, j] += product[i, j]
+
+
+def _prefetch(x: Any, order_of: Any, epoch: int, position: int) -> None:
+    if position + orders.LOOK_AHEAD < len(x):
+        row = np.int64(x.ctypes.data) + order_of[epoch, position + orders.LOOK_AHEAD] * x.strides[0]
+        size = min(x.strides[0], MOST_FETCHED)
+        for offset in range(0, size, CACHE_LINE):
+            _fetch(row + offset)
+        _fetch(row + size - 1)
+
+
+def _llvm_prefetch(typing_context: Any, address: Any) -> Any:
+    """LLVM's instruction to bring the data at an address into the processor's cache."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        number = ir.IntType(32)
+        pointer = ir.IntType(8).as_pointer()
+        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [builder.inttoptr(args[0], pointer), number(0), number(3), number(1)])
+        return context.get_dummy_value()
+
+    return numba.types.void(numba.types.int64), emit
+
+
+_fetch = intrinsic(_llvm_prefetch)
+overload(network.by_blas, strict=False, jit_options={"_nrt": True})(lambda *kinds: _by_blas)
+overload(orders.prefetch, strict=False, jit_options=OPTIONS | {"forceinline": True})(lambda *kinds: _prefetch)
+
+
+def _let_loops_call(module: Any) -> None:
+    """Nothing is compiled here. A function is compiled only when a loop that calls it is."""
+    for _, function in inspect.getmembers(module, inspect.isfunction):
+        if function.__module__ == module.__name__ and function not in (network.by_blas, orders.prefetch):
+            reorders = {"reassoc", "contract"} if function is linear.quick_sum else False
+            register_jitable(fastmath=reorders, forceinline=function not in RARE, **OPTIONS)(function)
+
+
+for _module in activations, kernel, linear, multiclass, network, orders, rules, ties, updates:
+    _let_loops_call(_module)

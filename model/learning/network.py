@@ -1,0 +1,264 @@
+"""A network with hidden layers, which learns by backpropagation. For each layer, with a row for each point:
+
+    forward     sums = inputs · Wᵀ, and the next layer's inputs = activation(sums)
+    backward    the errors of the layer below = (errors · W) × the slope of the activation
+    update      W += rate × errorsᵀ · inputs
+
+At the output, error = target - guess. So each unit's update is the perceptron's own: rate × error × input.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from perceptron_tui.model.arrays import Floats
+from perceptron_tui.model.learning import jit
+from perceptron_tui.model.learning.activations import ACTIVATIONS
+from perceptron_tui.model.learning.learner import Examples, Learner, layer_fields
+from perceptron_tui.model.learning.linear import Guess
+from perceptron_tui.model.learning.orders import Schedule, stretch, whole_batches
+from perceptron_tui.model.learning.rules import softmax
+from perceptron_tui.model.learning.state import Arrays, Counts
+from perceptron_tui.model.learning.updates import Hyperparameters, LearnerState, copy, drift, leave_copy
+
+Product = Callable[[Floats, Floats, Floats], None]
+Function = Callable[[float], float]
+
+MOST_ROWS = 128
+"""A larger batch goes through the layers in parts of up to this many points, so that it needs little memory."""
+WORTH_BLAS = 4096
+"""From this many multiplications on, the BLAS library finds a product sooner than our loops."""
+
+
+class Layers(NamedTuple):
+    """Each holds a matrix for each layer."""
+
+    weights: tuple[Floats, ...]
+    """[unit, input], with the bias last."""
+    inputs: tuple[Floats, ...]
+    """[point, input], with the bias's input last."""
+    sums: tuple[Floats, ...]
+    """[point, unit]"""
+    errors: tuple[Floats, ...]
+    """[point, unit]. The books call these δ."""
+    blame: tuple[Floats, ...]
+    """[point, input]: errors · W, which is each input's share in the layer's errors."""
+    changes: tuple[Floats, ...]
+    """[unit, input]: errorsᵀ · inputs, added up over the batch. It is minus the gradient of the loss."""
+
+
+def forward(add_product: Product, activation: Function, net: Layers) -> None:
+    last = len(net.weights) - 1
+    for layer in range(last + 1):
+        sums = net.sums[layer]
+        clear(sums)
+        add_product(sums, net.inputs[layer], net.weights[layer].T)
+        if layer < last:
+            outputs = net.inputs[layer + 1]
+            for point in range(len(sums)):
+                for unit in range(len(sums[point])):
+                    outputs[point][unit] = activation(sums[point][unit])
+
+
+def backward(add_product: Product, slope: Function, net: Layers) -> None:
+    """From the output layer's errors to those of every hidden unit."""
+    for layer in range(len(net.weights) - 1, 0, -1):
+        blame, outputs, errors = net.blame[layer], net.inputs[layer], net.errors[layer - 1]
+        clear(blame)
+        add_product(blame, net.errors[layer], net.weights[layer])
+        for point in range(len(errors)):
+            for unit in range(len(errors[point])):
+                errors[point][unit] = slope(outputs[point][unit]) * blame[point][unit]
+
+
+def update(net: Layers, rate: float) -> None:
+    for layer in range(len(net.weights)):
+        weights, changes = net.weights[layer], net.changes[layer]
+        for unit in range(len(weights)):
+            w, change = weights[unit], changes[unit]
+            for j in range(len(w)):
+                w[j] += rate * change[j]
+                change[j] = 0.0
+
+
+def training_loop(
+    guess_of: Guess,
+    activation: Function,
+    slope: Function,
+    add_product: Product,
+    *,
+    depth: int,
+    many_classes: bool,
+    shuffled: bool,
+    balanced: bool,
+    drifts: bool,
+) -> Callable[..., int]:
+    def train(
+        state: LearnerState, net: Layers, data: Examples, schedule: Schedule, hyper: Hyperparameters, copies: Floats
+    ) -> int:
+        inputs, sums, errors = net.inputs[0], net.sums[depth], net.errors[depth]
+        for number in range(len(copies)):
+            epoch, first, end = stretch(schedule, number)
+            start, stop = whole_batches(first, end, hyper.batch, schedule.points)
+            for opens in range(start, stop, hyper.batch):
+                size = min(hyper.batch, stop - opens)
+                for part in range(opens, opens + size, len(inputs)):
+                    rows = min(len(inputs), opens + size - part)
+                    for row in range(rows):
+                        i = schedule.orders[epoch][part + row] if shuffled else part + row
+                        copy(data.x[i], inputs[row][:-1])
+
+                    forward(add_product, activation, net)
+
+                    clear(errors)  # so that any rows to spare change nothing
+                    for row in range(rows):
+                        i = schedule.orders[epoch][part + row] if shuffled else part + row
+                        if many_classes:
+                            softmax(sums[row], data.targets[i], errors[row], hyper)
+                        else:
+                            target = float(data.targets[i][0])
+                            errors[row][0] = target - guess_of(sums[row][0], target, hyper)
+                        if balanced:
+                            for k in range(len(errors[row])):
+                                errors[row][k] *= data.importance[i]
+
+                    backward(add_product, slope, net)
+                    for layer in range(depth + 1):
+                        add_product(net.changes[layer], net.errors[layer].T, net.inputs[layer])
+
+                if drifts:
+                    drift_each_unit(state, net, size, hyper)
+                update(net, hyper.rate)
+            leave_copy(state, end - first, stop - start, copies[number])
+        return len(copies)
+
+    return train
+
+
+def drift_each_unit(state: LearnerState, net: Layers, points: int, hyper: Hyperparameters) -> None:
+    first = 0
+    for weights in net.weights:
+        for unit in range(len(weights)):
+            drift(state, first, first + len(weights[unit]), points, 0.0, hyper)
+            first += len(weights[unit])
+
+
+# Products of matrices. Each adds a · b to `out`.
+
+
+def by_loops(out: Floats, a: Floats, b: Floats) -> None:
+    for i in range(len(out)):
+        row, factors = out[i], a[i]
+        for k in range(len(factors)):
+            factor, other = factors[k], b[k]
+            for j in range(len(row)):
+                row[j] += factor * other[j]
+
+
+def by_size(out: Floats, a: Floats, b: Floats) -> None:
+    if suits_blas(len(out), len(b), len(out[0])):
+        by_blas(out, a, b)
+    else:
+        by_loops(out, a, b)
+
+
+def suits_blas(rows: int, inner: int, columns: int) -> bool:
+    return rows * inner * columns >= WORTH_BLAS and rows > 1 and inner > 1 and columns > 1
+
+
+def by_blas(out: Any, a: Any, b: Any) -> None:
+    """Compiled, this is `np.dot`. Here it is the very call that numba makes for that, so as to give the same bits."""
+    with jit.importing_scipy:
+        from scipy.linalg.blas import dgemm
+
+    (left, turn_left), (right, turn_right) = (
+        (m.table.T, False) if m.table.flags.c_contiguous else (m.table, True) for m in (b, a)
+    )
+    out.table += dgemm(1.0, left, right, trans_a=turn_left, trans_b=turn_right).T
+
+
+def by_numpy(out: Floats, a: Floats, b: Floats) -> None:
+    out += a @ b
+
+
+def clear(matrix: Floats) -> None:
+    for i in range(len(matrix)):
+        row = matrix[i]
+        for j in range(len(row)):
+            row[j] = 0.0
+
+
+def room_for(weights: Sequence[Floats], points: int, hyper: Hyperparameters) -> Layers:
+    return Layers(
+        weights=tuple(weights),
+        inputs=tuple(np.full((points, w.shape[1]), hyper.bias_input) for w in weights),
+        sums=tuple(np.empty((points, len(w))) for w in weights),
+        errors=tuple(np.empty((points, len(w))) for w in weights),
+        blame=tuple(np.empty((points, w.shape[1])) for w in weights),
+        changes=tuple(np.zeros(w.shape) for w in weights),
+    )
+
+
+def one_point(learner: Learner, weights: Sequence[Floats], x: Floats, label: int | None) -> Layers:
+    """A point's way forward and, if it has a class, back again. Step shows these numbers."""
+    net, activation = room_for(weights, 1, learner.hyper), ACTIVATIONS[learner.activation]
+    net.inputs[0][0, :-1] = x
+    forward(by_numpy, activation.function, net)
+    if label is not None:
+        targets = learner.targets(np.array([label], np.int8))[:, 0]
+        net.errors[-1][0] = learner.errors(net.sums[-1][0].tolist(), targets.tolist())
+        backward(by_numpy, activation.slope, net)
+    return net
+
+
+class Network(Learner):
+    is_linear = False
+    learns_classes_together = True
+    has_ties = False
+    distance_name = "sum"
+    count_names = Counts.NAMES
+
+    def loop(self) -> jit.Loop:
+        activation = ACTIVATIONS[self.activation]
+        return jit.loop_from(
+            training_loop,
+            self.rule.guess,
+            activation.function,
+            activation.slope,
+            by_size if self.uses_blas else by_loops,
+            depth=len(self.hidden),
+            many_classes=self.sums_each_class,
+            shuffled=self.order.shuffled,
+            balanced=self.hyper.balance,
+            drifts=self.hyper.drifts,
+        )
+
+    @property
+    def uses_blas(self) -> bool:
+        rows = min(self.hyper.batch, MOST_ROWS)
+        return any(suits_blas(rows, inputs + 1, units) for inputs, units in pairwise(self.sizes))
+
+    def own_arrays(self, state: Arrays, count: int) -> Layers:
+        batch = max(min(self.hyper.batch, count), 1)
+        parts = math.ceil(batch / MOST_ROWS)
+        return room_for(self.layers(state.weights[None]), math.ceil(batch / parts), self.hyper)
+
+    def work_per_point(self, count: int) -> int:
+        return 4 * self.size + 20 * sum(self.hidden) + 100
+
+    def layers(self, weights: Floats) -> list[Floats]:
+        layers, start = [], 0
+        for inputs, units in pairwise(self.sizes):
+            end = start + units * (inputs + 1)
+            layers.append(weights[..., 0, start:end].reshape(*weights.shape[:-2], units, inputs + 1))
+            start = end
+        return layers
+
+    def lengths(self, weights: Floats, training_x: Floats) -> Floats:
+        return np.ones(self.outputs)
+
+    def traced_fields(self, values: Sequence[float]) -> dict[str, Any]:
+        return {"layers": layer_fields(self.layers(np.array([values])))}
