@@ -16,7 +16,7 @@ from perceptron_tui.model.learning import activations, kernel, linear, multiclas
 
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 """The loops allocate nothing, so numba's reference counting would only slow them."""
-RARE = (linear.sum_on_paper, kernel.sum_on_paper, linear.count_mistakes)
+RARE = (linear.sum_on_paper, kernel.sum_on_paper, linear.list_mistakes)
 """These are left as calls. Every other function is copied into its caller, which is quicker to run."""
 VERSION = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 """numba notices a change to a loop's own file, but not to the functions that it calls. So this is in its name."""
@@ -25,6 +25,7 @@ CACHE_LINE, MOST_FETCHED = 64, 512
 
 
 def compile_for(function: Callable[..., Any], name: str, arguments: tuple[Any, ...]) -> Any:
+    """Later calls must pass arrays of the same types and layouts as these."""
     function.__qualname__ = f"{name}_{VERSION:08x}"  # which names its files in numba's cache
     signature = tuple(map(numba.typeof, arguments))
     try:
@@ -37,17 +38,15 @@ def compile_for(function: Callable[..., Any], name: str, arguments: tuple[Any, .
     except (RuntimeError, OSError):  # there is nowhere to write the cache
         compiled = numba.njit(nogil=True, **OPTIONS)(function)
         compiled.compile(signature)
-    return compiled
+    # Finding the type of each member of each tuple at every call would take as long as a small job does.
+    return compiled.get_overload(signature)
 
 
 # The two functions that have another form when compiled
 
 
 def _by_blas(out: Any, a: Any, b: Any) -> None:
-    product = np.dot(a, b)
-    for i in range(len(out)):
-        for j in range(len(out[i])):
-            out[i, j] += product[i, j]
+    np.dot(a, b, out)
 
 
 def _prefetch(x: Any, order_of: Any, epoch: int, position: int) -> None:

@@ -16,10 +16,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-PLAIN_WORK = 3_000_000
+PLAIN_WORK = 6_000_000
 """Work is counted in units of about one multiplication. Plain Python does this much in a third of a second."""
-NOTICED_WORK = 400_000
-"""And this much in the time at which a key starts to feel slow."""
+NOTICED_WORK = 200_000
+"""And this much in about the time that a frame takes to draw."""
 
 importing_scipy = threading.Lock()
 """Its packages import each other, so two threads that start on different ones can each see the other half made."""

@@ -137,15 +137,14 @@ class Learner(ABC):
     def start(self, weights: Floats) -> State:
         columns = columns_for(**self.array_sizes())
         state = State(np.zeros((self.copies, columns["converged"].stop)), columns)
-        state["epoch_start"] = weights
-        for copy in range(self.copies):
-            updates.set_start(state.for_loop(copy), weights[copy], self.rule.reported)
+        for name in "epoch_start", *updates.starts_as_weights(self.rule.reported, self.hyper):
+            state[name] = weights
         return state
 
     def targets(self, y: Labels) -> NDArray[np.int8]:
         """[output, point]. A class's targets are small whole numbers, so each takes only a byte."""
-        is_own = y[None] if self.outputs == 1 else (y == np.arange(self.outputs, dtype=np.int8)[:, None])
-        ones: NDArray[np.int8] = is_own.astype(np.int8)
+        is_own = y[None] == 1 if self.outputs == 1 else y == np.arange(self.outputs, dtype=np.int8)[:, None]
+        ones: NDArray[np.int8] = is_own.view(np.int8)
         return ones + ones - 1 if self.hyper.negative_target else ones
 
     def class_weights(self, y: Labels) -> Floats:

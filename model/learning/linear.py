@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from perceptron_tui.model.arrays import Floats
+from perceptron_tui.model.arrays import Floats, Indices
 from perceptron_tui.model.learning import jit, ties
 from perceptron_tui.model.learning.learner import Examples, Learner
 from perceptron_tui.model.learning.orders import Schedule, epoch_seed, prefetch, random_below, stretch, whole_batches
@@ -23,6 +23,13 @@ from perceptron_tui.model.learning.updates import (
 )
 
 Guess = Callable[[float, float, Hyperparameters], float]
+
+
+class Room(NamedTuple):
+    before: Floats
+    """For the weights as a batch began."""
+    mistakes: Indices
+    """For a list of points."""
 
 
 def training_loop(
@@ -43,7 +50,7 @@ def training_loop(
     mistake_by = threshold if has_loss else guess_of
 
     def train(
-        state: LearnerState, before: Floats, data: Examples, schedule: Schedule, hyper: Hyperparameters, copies: Floats
+        state: LearnerState, room: Room, data: Examples, schedule: Schedule, hyper: Hyperparameters, copies: Floats
     ) -> int:
         w, targets = state.weights, data.targets.T[0]
         for number in range(len(copies)):
@@ -53,20 +60,20 @@ def training_loop(
             updates = offered = 0
             if keeps_best and state.steps[0] == 0:
                 state.pocket_wrong[0] = inf
-                offer_to_pocket(state, count_mistakes(mistake_by, w, data, near, hyper, inf))
+                offer_to_pocket(state, list_mistakes(mistake_by, w, data, near, hyper, room.mistakes))
 
-            for position in range(start, stop):
+            for position in range(max(start, 0), stop):  # `max` spares a check for negative indices
                 # Which point
                 i = position
                 if shuffled:
                     i = schedule.orders[epoch][position]
                     prefetch(data.x, schedule.orders, epoch, position)
                 if mistakes_only:
-                    seed = epoch_seed(schedule.key, schedule.epoch + epoch)
-                    i = random_mistake(mistake_by, w, data, near, hyper, seed, position)
-                    if i < 0:
+                    found = list_mistakes(mistake_by, w, data, near, hyper, room.mistakes)
+                    if found == 0:
                         end = position
                         break
+                    i = room.mistakes[random_below(found, epoch_seed(schedule.key, schedule.epoch + epoch), position)]
                     schedule.orders[epoch][position] = i
                 x = as_pair(data.x[i]) if two_inputs else data.x[i]
                 target = float(targets[i])
@@ -77,8 +84,8 @@ def training_loop(
                     opens = position - position % hyper.batch
                     closes = min(opens + hyper.batch, schedule.points) - 1
                     if position == opens:
-                        copy(w, before)
-                guessing = before if in_batches else w
+                        copy(w, room.before)
+                guessing = room.before if in_batches else w
 
                 # The sum, the guess and the error
                 level = side_of(target) * hyper.margin if has_margin else 0.0
@@ -90,7 +97,7 @@ def training_loop(
                 steps = state.steps[0] + closes - first if keeps_mean else 0.0
                 if drifts and position == opens:
                     drift(state, 0, len(w), closes + 1 - opens, steps, hyper)
-                if has_loss or error != 0:
+                if has_loss or guess != target:
                     updates += 1
                     if balanced:
                         error *= data.importance[i]
@@ -99,7 +106,8 @@ def training_loop(
                         add(state.kept, hyper.rate * steps * error, x, hyper)
                 if keeps_best and position == closes and updates > offered:
                     offered = updates
-                    offer_to_pocket(state, count_mistakes(mistake_by, w, data, near, hyper, state.pocket_wrong[0]))
+                    fewest = room.mistakes[: int(state.pocket_wrong[0])]  # any more need not be looked for
+                    offer_to_pocket(state, list_mistakes(mistake_by, w, data, near, hyper, fewest))
 
             leave_copy(state, end - first, updates, copies[number])
             if updates == 0 and schedule.stops_when_right:
@@ -156,36 +164,18 @@ def as_pair(x: Floats) -> Any:
     return x[0], x[1]
 
 
-# Looking at all the points, for the pocket and for the order `random-mistake`
-
-
-def is_mistake(guess_of: Guess, w: Floats, x: Floats, target: float, near: float, hyper: Hyperparameters) -> bool:
-    total = weighted_sum(w, x, side_of(target) * hyper.margin, near, hyper)
-    return guess_of(total, target, hyper) != target
-
-
-def count_mistakes(guess_of: Guess, w: Floats, data: Examples, near: float, hyper: Hyperparameters, most: float) -> int:
-    """It stops counting at `most`."""
+def list_mistakes(guess_of: Guess, w: Floats, data: Examples, near: float, hyper: Hyperparameters, out: Indices) -> int:
+    """For the pocket and the order `random-mistake`. It gives how many it put in `out`, which may fill up."""
     targets = data.targets.T[0]
-    count = 0
+    found = 0
     for i in range(len(targets)):
-        count += is_mistake(guess_of, w, data.x[i], float(targets[i]), near, hyper)
-        if count >= most:
+        if found == len(out):
             break
-    return count
-
-
-def random_mistake(
-    guess_of: Guess, w: Floats, data: Examples, near: float, hyper: Hyperparameters, seed: int, position: int
-) -> int:
-    """The index of a point that the rule gets wrong, or -1 if there is none."""
-    targets = data.targets.T[0]
-    to_pass = random_below(count_mistakes(guess_of, w, data, near, hyper, inf), seed, position)
-    for i in range(len(targets)):
-        to_pass -= is_mistake(guess_of, w, data.x[i], float(targets[i]), near, hyper)
-        if to_pass < 0:
-            return i
-    return -1
+        target = float(targets[i])
+        total = weighted_sum(w, data.x[i], side_of(target) * hyper.margin, near, hyper)
+        out[found] = i  # it stays only if `found` moves on; the processor would often guess an `if` wrongly
+        found += guess_of(total, target, hyper) != target
+    return found
 
 
 class Linear(Learner):
@@ -210,13 +200,16 @@ class Linear(Learner):
             two_inputs=self.inputs == 2,
         )
 
+    @property
+    def _looks_at_all(self) -> bool:
+        return self.rule.reported.keeps_best or self.order.mistakes_only
+
     def own_arrays(self, state: Arrays, count: int) -> Any:
-        return np.empty(self.size)
+        return Room(np.empty(self.size), np.empty(count if self._looks_at_all else 0, np.intp))
 
     def work_per_point(self, count: int) -> int:
-        looks_at_all = self.rule.reported.keeps_best or self.order.mistakes_only
         work = (self.inputs + 12) * self.sizes[-1] * (1 if self.is_plain and not self.rule.loss else 2)
-        return work * (count // 4 + 1 if looks_at_all else 1)
+        return work * (count // 4 + 1 if self._looks_at_all else 1)
 
     def term_sizes(self, units: Floats, x: Floats) -> Floats:
         rate = self.hyper.rate

@@ -17,7 +17,7 @@ import numpy as np
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.learning import jit
 from perceptron_tui.model.learning.activations import ACTIVATIONS
-from perceptron_tui.model.learning.learner import Examples, Learner, layer_fields
+from perceptron_tui.model.learning.learner import NOTHING, Examples, Learner, layer_fields
 from perceptron_tui.model.learning.linear import Guess
 from perceptron_tui.model.learning.orders import Schedule, stretch, whole_batches
 from perceptron_tui.model.learning.rules import softmax
@@ -34,7 +34,7 @@ WORTH_BLAS = 4096
 
 
 class Layers(NamedTuple):
-    """Each holds a matrix for each layer."""
+    """All but the last two hold a matrix for each layer."""
 
     weights: tuple[Floats, ...]
     """[unit, input], with the bias last."""
@@ -47,15 +47,18 @@ class Layers(NamedTuple):
     blame: tuple[Floats, ...]
     """[point, input]: errors · W, which is each input's share in the layer's errors."""
     changes: tuple[Floats, ...]
-    """[unit, input]: errorsᵀ · inputs, added up over the batch. It is minus the gradient of the loss."""
+    """[unit, input]: errorsᵀ · inputs. It is minus the gradient of the loss."""
+    all_changes: Floats
+    """The same numbers end to end, as the state has the weights."""
+    batch_changes: Floats
+    """Where a batch comes in several parts, their changes are added up here."""
 
 
-def forward(add_product: Product, activation: Function, net: Layers) -> None:
+def forward(multiply: Product, activation: Function, net: Layers) -> None:
     last = len(net.weights) - 1
     for layer in range(last + 1):
         sums = net.sums[layer]
-        clear(sums)
-        add_product(sums, net.inputs[layer], net.weights[layer].T)
+        multiply(sums, net.inputs[layer], net.weights[layer].T)
         if layer < last:
             outputs = net.inputs[layer + 1]
             for point in range(len(sums)):
@@ -63,32 +66,21 @@ def forward(add_product: Product, activation: Function, net: Layers) -> None:
                     outputs[point][unit] = activation(sums[point][unit])
 
 
-def backward(add_product: Product, slope: Function, net: Layers) -> None:
+def backward(multiply: Product, slope: Function, net: Layers) -> None:
     """From the output layer's errors to those of every hidden unit."""
     for layer in range(len(net.weights) - 1, 0, -1):
         blame, outputs, errors = net.blame[layer], net.inputs[layer], net.errors[layer - 1]
-        clear(blame)
-        add_product(blame, net.errors[layer], net.weights[layer])
+        multiply(blame, net.errors[layer], net.weights[layer])
         for point in range(len(errors)):
             for unit in range(len(errors[point])):
                 errors[point][unit] = slope(outputs[point][unit]) * blame[point][unit]
-
-
-def update(net: Layers, rate: float) -> None:
-    for layer in range(len(net.weights)):
-        weights, changes = net.weights[layer], net.changes[layer]
-        for unit in range(len(weights)):
-            w, change = weights[unit], changes[unit]
-            for j in range(len(w)):
-                w[j] += rate * change[j]
-                change[j] = 0.0
 
 
 def training_loop(
     guess_of: Guess,
     activation: Function,
     slope: Function,
-    add_product: Product,
+    multiply: Product,
     *,
     depth: int,
     many_classes: bool,
@@ -105,15 +97,17 @@ def training_loop(
             start, stop = whole_batches(first, end, hyper.batch, schedule.points)
             for opens in range(start, stop, hyper.batch):
                 size = min(hyper.batch, stop - opens)
+                clear(net.batch_changes)
                 for part in range(opens, opens + size, len(inputs)):
                     rows = min(len(inputs), opens + size - part)
                     for row in range(rows):
                         i = schedule.orders[epoch][part + row] if shuffled else part + row
                         copy(data.x[i], inputs[row][:-1])
 
-                    forward(add_product, activation, net)
+                    forward(multiply, activation, net)
 
-                    clear(errors)  # so that any rows to spare change nothing
+                    for row in range(rows, len(errors)):  # any rows to spare must change nothing
+                        clear(errors[row])
                     for row in range(rows):
                         i = schedule.orders[epoch][part + row] if shuffled else part + row
                         if many_classes:
@@ -125,13 +119,15 @@ def training_loop(
                             for k in range(len(errors[row])):
                                 errors[row][k] *= data.importance[i]
 
-                    backward(add_product, slope, net)
+                    backward(multiply, slope, net)
                     for layer in range(depth + 1):
-                        add_product(net.changes[layer], net.errors[layer].T, net.inputs[layer])
+                        multiply(net.changes[layer], net.errors[layer].T, net.inputs[layer])
+                    if size > len(inputs):
+                        add_times(net.batch_changes, 1.0, net.all_changes)
 
                 if drifts:
                     drift_each_unit(state, net, size, hyper)
-                update(net, hyper.rate)
+                add_times(state.weights, hyper.rate, net.batch_changes if size > len(inputs) else net.all_changes)
             leave_copy(state, end - first, stop - start, copies[number])
         return len(copies)
 
@@ -146,13 +142,16 @@ def drift_each_unit(state: LearnerState, net: Layers, points: int, hyper: Hyperp
             first += len(weights[unit])
 
 
-# Products of matrices. Each adds a · b to `out`.
+# Products of matrices. Each makes out = a · b.
 
 
 def by_loops(out: Floats, a: Floats, b: Floats) -> None:
     for i in range(len(out)):
         row, factors = out[i], a[i]
-        for k in range(len(factors)):
+        factor, other = factors[0], b[0]
+        for j in range(len(row)):
+            row[j] = factor * other[j]
+        for k in range(1, len(factors)):
             factor, other = factors[k], b[k]
             for j in range(len(row)):
                 row[j] += factor * other[j]
@@ -177,34 +176,40 @@ def by_blas(out: Any, a: Any, b: Any) -> None:
     (left, turn_left), (right, turn_right) = (
         (m.table.T, False) if m.table.flags.c_contiguous else (m.table, True) for m in (b, a)
     )
-    out.table += dgemm(1.0, left, right, trans_a=turn_left, trans_b=turn_right).T
+    out.table[:] = dgemm(1.0, left, right, trans_a=turn_left, trans_b=turn_right).T
 
 
 def by_numpy(out: Floats, a: Floats, b: Floats) -> None:
-    out += a @ b
+    np.matmul(a, b, out=out)
 
 
-def clear(matrix: Floats) -> None:
-    for i in range(len(matrix)):
-        row = matrix[i]
-        for j in range(len(row)):
-            row[j] = 0.0
+def add_times(target: Floats, factor: float, source: Floats) -> None:
+    for j in range(len(target)):
+        target[j] += factor * source[j]
 
 
-def room_for(weights: Sequence[Floats], points: int, hyper: Hyperparameters) -> Layers:
+def clear(row: Floats) -> None:
+    for j in range(len(row)):
+        row[j] = 0.0
+
+
+def room_for(learner: Learner, weights: Sequence[Floats], points: int) -> Layers:
+    all_changes = np.empty(learner.size)
     return Layers(
         weights=tuple(weights),
-        inputs=tuple(np.full((points, w.shape[1]), hyper.bias_input) for w in weights),
+        inputs=tuple(np.full((points, w.shape[1]), learner.hyper.bias_input) for w in weights),
         sums=tuple(np.empty((points, len(w))) for w in weights),
         errors=tuple(np.empty((points, len(w))) for w in weights),
         blame=tuple(np.empty((points, w.shape[1])) for w in weights),
-        changes=tuple(np.zeros(w.shape) for w in weights),
+        changes=tuple(learner.layers(all_changes[None])),
+        all_changes=all_changes,
+        batch_changes=NOTHING,
     )
 
 
 def one_point(learner: Learner, weights: Sequence[Floats], x: Floats, label: int | None) -> Layers:
     """A point's way forward and, if it has a class, back again. Step shows these numbers."""
-    net, activation = room_for(weights, 1, learner.hyper), ACTIVATIONS[learner.activation]
+    net, activation = room_for(learner, weights, 1), ACTIVATIONS[learner.activation]
     net.inputs[0][0, :-1] = x
     forward(by_numpy, activation.function, net)
     if label is not None:
@@ -244,7 +249,8 @@ class Network(Learner):
     def own_arrays(self, state: Arrays, count: int) -> Layers:
         batch = max(min(self.hyper.batch, count), 1)
         parts = math.ceil(batch / MOST_ROWS)
-        return room_for(self.layers(state.weights[None]), math.ceil(batch / parts), self.hyper)
+        net = room_for(self, self.layers(state.weights[None]), math.ceil(batch / parts))
+        return net._replace(batch_changes=np.empty(self.size)) if parts > 1 else net
 
     def work_per_point(self, count: int) -> int:
         return 4 * self.size + 20 * sum(self.hidden) + 100

@@ -25,16 +25,12 @@ if TYPE_CHECKING:
 
 
 def threshold(total: float, target: float, hyper: Hyperparameters) -> float:
-    """The class on whose side of 0 the sum lies. The tie rule decides a sum of 0.
-
-    Asking first whether that is the target's side lets the processor foresee the usual case, a right guess.
-    """
-    agreement = total * side_of(target)
-    if agreement > 0:
-        return target
-    if agreement < 0 or hyper.tie_is_mistake:
-        return opposite(target, hyper)
-    return 1.0 if hyper.tie_is_positive else hyper.negative_target
+    """The class on whose side of 0 the sum lies. The tie rule decides a sum of 0."""
+    if total == 0:
+        if hyper.tie_is_mistake:
+            return opposite(target, hyper)
+        return 1.0 if hyper.tie_is_positive else hyper.negative_target
+    return 1.0 if total > 0 else hyper.negative_target
 
 
 def past_margin(total: float, target: float, hyper: Hyperparameters) -> float:
@@ -53,7 +49,7 @@ def probability(total: float, target: float, hyper: Hyperparameters) -> float:
 
 def side_of(target: float) -> float:
     """+1 for the positive class and -1 for the negative, whatever its target: the y of the textbooks."""
-    return 2.0 * (target > 0) - 1.0
+    return 1.0 if target > 0 else -1.0
 
 
 def opposite(target: float, hyper: Hyperparameters) -> float:

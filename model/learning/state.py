@@ -64,8 +64,8 @@ class Arrays:
         return kind.of(self.weights, self["kept"], self["steps"], self["converged"])
 
     def for_loop(self, learner: int) -> LearnerState:
-        row = self.table[learner]
-        return LearnerState._make([*(row[self.columns[name]] for name in LearnerState._fields[:-1]), row])
+        row, columns = self.table[learner], self.columns
+        return LearnerState._make([row[columns[name]] for name in LearnerState._fields[:-1]] + [row])
 
 
 @dataclass(slots=True, eq=False)

@@ -26,6 +26,8 @@ SLICE_WORK, PLAIN_SLICE_WORK = 30_000_000, 120_000
 """How much a slice does, compiled and not: some milliseconds' worth."""
 COPIED_CELLS, ORDERED_POINTS = 100_000, 250_000
 """The most numbers in a slice's copies and in its orders, unless a single one has more."""
+CACHED_CELLS = 1_000_000
+"""Classes that share threads take turns on this much data, which stays in the processor's cache between them."""
 FIRST_BLOCK = 32
 """Epochs. Where a block may run past the stop, it is only this much longer than the run so far."""
 SHUFFLE = jit.Loop(orders.shuffle, "shuffle")
@@ -113,10 +115,11 @@ class Trainer:
     def slices(self, state: State, limits: Limits, keep: Keep = Keep.UPDATES) -> Iterator[Slice]:
         """Train a little at a time, so that the caller can look up in between. An overflow is the last slice."""
         epochs, updates, points = limits.epochs, limits.updates, limits.points
-        is_sure = not limits.until_converged and updates == NO_LIMIT and keep is not Keep.POINTS
+        earlier_work = self.loop.plain_work
+        may_stop_soon = limits.until_converged or updates != NO_LIMIT or self._rests
         while epochs > 0 and updates > 0 and points > 0 and not (limits.until_converged and state.converged):
-            has_lasted = (limits.points - points) * self.work_per_point > jit.NOTICED_WORK and keep is not Keep.POINTS
-            if (is_sure and not (self._rests and state.converged)) or has_lasted:
+            has_lasted = self.loop.plain_work > earlier_work + jit.NOTICED_WORK
+            if keep is not Keep.POINTS and (has_lasted or not may_stop_soon):
                 self.expect(min(epochs * self._count, points))
             done = self.advance(state, Limits(epochs, updates, limits.until_converged, points, limits.watched), keep)
             yield done
@@ -147,6 +150,8 @@ class Trainer:
         """One slice toward the limits: either whole epochs, or a part of one."""
         stretches, length = self._plan(start, limits, keep)
         done = self._run(start, stretches, length)
+        if jit.in_background:
+            self.prepare(start, 0)
         copies, is_whole = done.copies, length == self._count
         kept = len(copies.table)
         has_run_out = False
@@ -184,8 +189,11 @@ class Trainer:
     def _plan(self, start: State, limits: Limits, keep: Keep) -> tuple[int, int]:
         """How many stretches to take, and the points in each."""
         count, learner = self._count, self.learner
-        work = (SLICE_WORK if self.loop.is_quick else PLAIN_SLICE_WORK) * (10 if self._threads else 1)
-        points = min(max(work // self.work_per_point, 1), limits.points)
+        work = SLICE_WORK if self.loop.is_quick else PLAIN_SLICE_WORK
+        points = max(work // self.work_per_point, 1)
+        if self._threads:
+            points = CACHED_CELLS // learner.inputs + 1 if self.loop.is_quick else points
+        points = min(points, limits.points)
         most_copies = COPIED_CELLS // start.table.size + 1
         may_stop_at_any_point = limits.updates <= (count + min(learner.hyper.batch, count)) * start.learners
         if count and (keep is Keep.POINTS or may_stop_at_any_point):
@@ -196,7 +204,7 @@ class Trainer:
         epochs = min(limits.epochs, points // max(count, 1), most_copies)
         if learner.order != orders.ORDERS["given"]:
             epochs = min(epochs, ORDERED_POINTS // max(count * start.learners, 1) + 1)
-        if limits.updates != NO_LIMIT or (limits.until_converged and (learner.order.shuffled or not self._rests)):
+        if limits.updates != NO_LIMIT or limits.until_converged:
             epochs = min(epochs, FIRST_BLOCK + start.epoch)
         return epochs, count
 

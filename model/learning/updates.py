@@ -58,10 +58,9 @@ def array_sizes(weights: int, reported: ReportedWeights, hyper: Hyperparameters)
     return {"weights": weights, "kept": weights if reported.is_kept_apart else 0}
 
 
-def set_start(state: LearnerState, weights: Floats, reported: ReportedWeights) -> None:
-    state.weights[:] = weights
-    if reported.keeps_best:
-        state.kept[:] = weights
+def starts_as_weights(reported: ReportedWeights, hyper: Hyperparameters) -> list[str]:
+    """Which of those arrays do. The others start at 0."""
+    return ["weights", "kept"] if reported.keeps_best else ["weights"]
 
 
 # Inside the training loops

@@ -48,8 +48,8 @@ def learner_of(settings: Settings, x: Floats, classes: int) -> Learner:
         kind = Dual
     elif settings.multiclass == "argmax" and classes > 2:
         kind = Multiclass
-    key = streams.key(settings.seed, streams.Stream.ORDER) >> 32
     rule, order = settings.rule_entry, ORDERS[settings.order]
+    key = streams.key(settings.seed, streams.Stream.ORDER) >> 32 if any(order) else 0
     learner = kind(rule, hyperparameters_of(settings), order, key, x.shape[1], classes, settings.hidden, settings.units)
     if settings.hidden and learner.size > MAX_WEIGHTS:
         layers = settings.text("hidden")

@@ -29,8 +29,7 @@ def ordinary_train(folder):
         began = time.perf_counter()
         run("env", f"NUMBA_CACHE_DIR={folder}/empty{attempt}", PROGRAM, "train", path)
         firsts.append((time.perf_counter() - began) * 1e3)
-        time.sleep(15)  # until the process that it left compiling has ended
-    goal(f"its first run ({np.median(firsts):.0f} ms), times as fast", times["script"] / np.median(firsts), 0.4)
+    goal(f"its first run ({np.median(firsts):.0f} ms), times as fast", times["script"] / np.median(firsts), 1)
 
 
 def homework(folder):

@@ -19,7 +19,7 @@ DIALOGS = "oOdwgLSEQe:?"
 
 @contextmanager
 def started(command, rest=2.0, **more):
-    """Past the first frame, and after a rest in which ours loads its compiled driver and finds the verdict."""
+    """After the first frame and a rest, in which ours finds the verdict, and compiles any loop that needs it."""
     with Terminal(command, **more) as terminal:
         terminal.until("epoch 0", 120)
         terminal.first_frame = (terminal.last_read - terminal.started) * 1e3
@@ -50,17 +50,19 @@ def side_by_side(stock):
     for seed in range(1, 6):
         for name, command in ("ours", ours(150, seed)), ("stock", stock(150)):
             with started(command) as terminal:
-                figures[name].append((terminal.first_frame, *presses(terminal, "t", 11), presses(terminal, "T", 5)[0]))
+                one, first_hundred = presses(terminal, "t", 11), presses(terminal, "T", 1, 2)[0]
+                figures[name].append((terminal.first_frame, *one, presses(terminal, "T", 5)[0], first_hundred))
                 if name == "ours":
                     dialogs.append(dialog_times(terminal))
     a, b = ([median(column) for column in zip(*figures[name], strict=True)] for name in figures)
-    for name, (first, one, size, hundred) in ("ours", a), ("stock", b):
+    for name, (first, one, size, hundred, _) in ("ours", a), ("stock", b):
         print(
             f"150 points, {name}: first frame {first:.0f} ms, t {one:.1f} ms and {size:.0f} bytes, T {hundred:.1f} ms"
         )
     goal("first frame, as a share of the stock app's", a[0] / b[0], most=1.2)
     goal("t, times as fast", b[1] / a[1], least=3)
-    goal("T, times as fast", b[3] / a[3], least=4)
+    goal(f"the first T, uncompiled ({a[4]:.1f} ms), times as fast", b[4] / a[4], least=4)
+    goal("T from then on, times as fast", b[3] / a[3], least=4)
     goal("bytes for t, times fewer", b[2] / a[2], least=15)
     opening = {key: median(times[key] for times in dialogs) for key in DIALOGS}
     print("opening a dialog, ms: " + ", ".join(f"{key} {ms:.0f}" for key, ms in opening.items()))

@@ -65,7 +65,7 @@ def test_the_pocket_counts_the_wrong_points_as_on_paper(seed, tie):
     learner = learner_of(Settings(tie=tie), x, 2)
     (examples,) = learner.examples(Points.of(x, y))
     near = ties.near(ties.absolute_sum(weights[0]), examples.longest, learner.hyper.rate, 0)
-    found = linear.count_mistakes(learner.rule.guess, weights[0], examples, near, learner.hyper, np.inf)
+    found = linear.list_mistakes(learner.rule.guess, weights[0], examples, near, learner.hyper, np.empty(len(x), int))
     assert found == sum(wrong_on_paper(sums, y, tie))
 
 

@@ -88,6 +88,7 @@ def test_a_limit_on_updates_stops_at_that_very_point():
 
 def test_a_million_epochs_of_sixty_inputs_take_under_100_mb():
     start = on_points(noisy(200, 60)[0], np.arange(200) % 2, order="shuffle")
+    start.train(1000)  # so that compiling is not counted
     tracemalloc.start()
     run = start.train(100_000)
     size = tracemalloc.get_traced_memory()[1]

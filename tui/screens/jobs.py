@@ -27,7 +27,7 @@ TURN = 0.03
 SLOW_AFTER = 0.2
 """Seconds after which a job shows its progress, and Esc stops it."""
 AUTOSAVE_AFTER = 2.0
-EPOCHS_WITHOUT_WAIT = 25
+EPOCHS_WITHOUT_WAIT = 10
 """If plain Python would be slow for even this many epochs, compiling starts before any key asks for them."""
 
 
