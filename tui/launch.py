@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning import jit
-from perceptron_tui.tui import PROGRAM
+from perceptron_tui.tui import PROGRAM, processes
 from perceptron_tui.tui.cli.progress import Meter, note
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.files import lessons, loading
@@ -68,6 +68,7 @@ async def _run_to_the_end(app: "PerceptronApp") -> NoReturn:
     except BaseException:
         sys.excepthook(*sys.exc_info())
         status = 1
+    processes.end_all()
     shortfalls = app.session.autosave.finish()
     with contextlib.suppress(OSError):  # the terminal may be gone
         for shortfall in shortfalls:

@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from perceptron_tui.model.analysis import separability, verdict
@@ -14,7 +15,7 @@ from perceptron_tui.model.runs import saved
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import Settings
 from perceptron_tui.model.words import counted, printable
-from perceptron_tui.tui.cli import pool
+from perceptron_tui.tui import processes
 from perceptron_tui.tui.cli.opening import open_run
 from perceptron_tui.tui.cli.progress import Meter, note
 from perceptron_tui.tui.files import loading, storage
@@ -22,16 +23,20 @@ from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.reports import training, wording
 from perceptron_tui.tui.reports import trials as trials_report
 
+ALONE, LONGEST_SLICE = 0.05, 0.01
+"""Seconds of trials before other processes are worth starting; and the most that one slice counts for."""
+MOST_BATCHES = 2000
+
 
 def train(request: Request, limits: Limits, as_json: bool, save: str | None, figure: str | None) -> None:
     run = _open(request, save, "")
     draw = None if figure is None else _figure_writer(figure, run)
-    with pool.meanwhile(partial(_verdicts_and_advice, run, with_advice=not as_json)) as wait:
+    with processes.meanwhile(partial(_verdicts_and_advice, run, with_advice=not as_json)) as found:
         run = _trained(run, limits)
         _save(run, save)
         if draw:
             draw(run)
-        verdicts, remedy = wait()
+        verdicts, remedy = found.result()
     if as_json and run.data.note:
         note(run.data.note)
     if as_json and (advice := training.better_epoch_words(run)):
@@ -91,7 +96,7 @@ def trials(request: Request, limits: Limits, as_json: bool, save: str | None, ru
     run = _open(request, save, vary)
     experiment = Experiment(run, runs, vary, limits)
     with Meter("trials") as progress:
-        for _ in pool.slices(experiment):
+        for _ in _on_every_core(experiment):
             progress(experiment.done / experiment.wanted)
     results = experiment.results
     if save is not None:
@@ -102,6 +107,27 @@ def trials(request: Request, limits: Limits, as_json: bool, save: str | None, ru
         print(json.dumps(trials_report.as_json(results, run.settings.seed), allow_nan=False))
     else:
         print("\n".join(map(printable, trials_report.as_lines(run, results))))
+
+
+def _on_every_core(experiment: Experiment) -> Iterator[None]:
+    """As `Experiment.slices`. Each trial depends only on its seed, so the results are the same."""
+    spent, last = 0.0, time.monotonic()
+    for _ in experiment.slices():
+        yield
+        spent, last = spent + min(time.monotonic() - last, LONGEST_SLICE), time.monotonic()
+        if spent > ALONE and processes.has_spare_cores():
+            break
+    size = max(experiment.done, experiment.wanted // MOST_BATCHES, 1)
+    batches = [
+        (label, first, min(size, experiment.runs - first))
+        for label, done in experiment.results.items()
+        for first in range(len(done), experiment.runs, size)
+    ]
+    if batches:
+        with processes.calls(lambda *batch: list(filter(None, experiment.trials(*batch))), batches) as futures:
+            for (label, _, _), future in zip(batches, futures, strict=True):
+                experiment.results[label] += future.result()
+                yield
 
 
 def _open(request: Request, save: str | None, vary: str) -> Run:

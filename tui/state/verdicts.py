@@ -13,7 +13,7 @@ from perceptron_tui.model.data.problem import Problem
 from perceptron_tui.model.learning.state import TOGETHER
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import Settings
-from perceptron_tui.tui.state import other_process
+from perceptron_tui.tui import processes
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def assess(run: Run, unit: int, wanted: Callable[[], bool]) -> Iterator[Assessme
     settings = run.settings
     subject = question(run, unit)
     try:
-        verdict = verdict_on(run, subject, wanted, partial(other_process.run, wanted=wanted))
+        verdict = verdict_on(run, subject, wanted, partial(processes.while_wanted, wanted=wanted))
         has_more = verdict.separable is not None and subject != TOGETHER and not settings.kernel
         yield Assessment(verdict, complete=not has_more)
         if has_more and verdict.separable:
