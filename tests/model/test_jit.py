@@ -21,7 +21,7 @@ print("numba" in sys.modules)
 
 @pytest.mark.parametrize(
     ("options", "loads_numba"),
-    [("", False), ("hidden=4", False), ("kernel='rbf:1'", False), ("100_000, textbook=True", True)],
+    [("", False), ("hidden=4", False), ("kernel='rbf:1'", False), ("10**6, textbook=True", True)],
 )
 def test_only_a_large_job_loads_numba_and_none_starts_a_process(options, loads_numba):
     assert subprocess.check_output([sys.executable, "-c", WATCHED.format(options)], text=True) == f"{loads_numba}\n"
