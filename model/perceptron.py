@@ -71,6 +71,7 @@ class Perceptron:
         batch: int | str | None = None,
         l2: float | None = None,
         l1: float | None = None,
+        momentum: float | None = None,
         balance: bool | None = None,
         textbook: bool = False,
         use_bias: bool = True,
@@ -94,6 +95,7 @@ class Perceptron:
         self.batch = batch
         self.l2 = l2
         self.l1 = l1
+        self.momentum = momentum
         self.balance = balance
         self.textbook = textbook
         self.use_bias = use_bias

@@ -84,6 +84,10 @@ class Settings:
     batch: int | str = _setting(1, Option("points whose updates are added up and made at once", read_batch, "N|all"))
     l2: float = _setting(0.0, Option("at each point a weight loses rate*A of itself", _PENALTY, "A"))
     l1: float = _setting(0.0, Option("at each point a weight moves rate*A toward 0", _PENALTY, "A"))
+    momentum: float = _setting(
+        0.0,
+        Option("each update repeats this share of the last", number("from 0 to below 1", lambda m: 0 <= m < 1), "M"),
+    )
     balance: bool = _setting(
         False, Option("weigh the updates so that all classes count alike", read_switch, "", ("on", "off"))
     )
@@ -130,7 +134,7 @@ class Settings:
 
 OPTIONS: Mapping[str, Option] = {f.name: f.metadata["option"] for f in fields(Settings)}
 DEFAULTS: dict[str, Any] = {f.name: f.default for f in fields(Settings)}
-FAMILY_SETTINGS = ("hidden", "units", "kernel", "multiclass", "batch", "l2", "l1", "balance")
+FAMILY_SETTINGS = ("hidden", "units", "kernel", "multiclass", "batch", "l2", "l1", "momentum", "balance")
 SHAPE_SETTINGS = ("inputs", "gap", "classes")
 GENERATOR_SETTINGS = ("points", "noise", "target", *SHAPE_SETTINGS)
 TEXTBOOK: dict[str, Any] = {
@@ -163,6 +167,8 @@ def validate(values: dict[str, Any]) -> None:
         raise InputError("init cannot be given with a kernel, whose counts start at zero")
     if kernel and penalty:
         raise InputError(f"{penalty} shrinks weights, and a kernel has counts in their place")
+    if kernel and values["momentum"]:
+        raise InputError("momentum carries weights on, and a kernel has counts in their place")
     if kernel and joint:
         raise InputError("multiclass argmax does not take a kernel; each class is learned against the rest")
     if kernel and rule.reported.keeps_best:
@@ -170,8 +176,8 @@ def validate(values: dict[str, Any]) -> None:
     if joint and not rule.multiclass_error:
         able = ", ".join(other for other, entry in RULES.items() if entry.multiclass_error)
         raise InputError(f"multiclass argmax needs one of the rules {able}; not {name}")
-    is_plain = not (hidden or kernel or joint or penalty or values["balance"]) and values["batch"] == 1
-    if ORDERS[values["order"]].mistakes_only and not is_plain:
+    extras = hidden, kernel, joint, penalty, values["momentum"], values["balance"], values["batch"] != 1
+    if ORDERS[values["order"]].mistakes_only and any(extras):
         raise InputError(f"order {values['order']} is for the plain rules, one point at a time; try shuffle")
 
 

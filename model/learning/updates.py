@@ -1,4 +1,4 @@
-"""What becomes of the weights: the update itself, penalties, averaging, and the pocket."""
+"""What becomes of the weights: the update itself, penalties, momentum, averaging, and the pocket."""
 
 from __future__ import annotations
 
@@ -27,10 +27,13 @@ class Hyperparameters(NamedTuple):
     balance: bool
     l1: float
     l2: float
+    momentum: float
 
     @property
     def drift_words(self) -> str:
         """What `drift` does to the weights, if anything."""
+        if self.momentum:
+            return "shrink and keep their momentum" if self.l1 or self.l2 else "keep their momentum"
         return "shrink" if self.l1 or self.l2 else ""
 
     @property
@@ -46,6 +49,8 @@ class LearnerState(NamedTuple):
     """Unit by unit, each with its bias last."""
     kept: Floats
     """The pocket's weights, or the sum that gives the mean (see `mean_weights`). It is empty under other rules."""
+    previous: Floats
+    """The weights before the last update. It is empty without momentum."""
     updates: Floats
     steps: Floats
     pocket_wrong: Floats
@@ -55,12 +60,16 @@ class LearnerState(NamedTuple):
 
 def array_sizes(weights: int, reported: ReportedWeights, hyper: Hyperparameters) -> dict[str, int]:
     """Of those arrays of `LearnerState` that are not counts, for a learner with so many weights."""
-    return {"weights": weights, "kept": weights if reported.is_kept_apart else 0}
+    return {
+        "weights": weights,
+        "kept": weights if reported.is_kept_apart else 0,
+        "previous": weights if hyper.momentum else 0,
+    }
 
 
 def starts_as_weights(reported: ReportedWeights, hyper: Hyperparameters) -> list[str]:
     """Which of those arrays do. The others start at 0."""
-    return ["weights", "kept"] if reported.keeps_best else ["weights"]
+    return ["weights", *(["kept"] if reported.keeps_best else []), *(["previous"] if hyper.momentum else [])]
 
 
 # Inside the training loops
@@ -77,18 +86,33 @@ def add(w: Floats, factor: float, x: Floats, hyper: Hyperparameters) -> None:
 def drift(state: LearnerState, first: int, end: int, points: int, steps: float, hyper: Hyperparameters) -> None:
     """What happens to one unit's weights, `state.weights[first:end]`, just before the update for a batch of `points`.
 
-    For each point, a weight loses rate * l2 of itself and moves rate * l1 toward 0. The bias does not. `steps` is the
-    count of earlier steps if a mean is kept, and otherwise 0.
+    For each point, a weight loses rate * l2 of itself and moves rate * l1 toward 0. The bias does not. Momentum is
+    v = M * v + update, and then w += v; so v is the weights' last move, and they repeat the share M of that.
+    `steps` is the count of earlier steps if a mean is kept, and otherwise 0.
     """
-    w, kept = state.weights[first:end], state.kept[first:end]
+    w, kept, previous = state.weights[first:end], state.kept[first:end], state.previous[first:end]
     rate = hyper.rate * points
-    for j in range(len(w) - 1):
-        size = abs(w[j]) * (1 - rate * hyper.l2) - rate * hyper.l1
-        size = 0.0 if size < 0 else size
-        moved = size if w[j] > 0 else 0.0 - size
-        if steps:
-            kept[j] += steps * (moved - w[j])
-        w[j] = moved
+    bias = len(w) - 1
+    if hyper.momentum:
+        for j in range(len(w)):
+            velocity = w[j] - previous[j]
+            previous[j] = w[j]
+            move(w, kept, j, (w[j] if j == bias else penalised(w[j], rate, hyper)) + hyper.momentum * velocity, steps)
+    else:
+        for j in range(bias):
+            move(w, kept, j, penalised(w[j], rate, hyper), steps)
+
+
+def penalised(weight: float, rate: float, hyper: Hyperparameters) -> float:
+    size = abs(weight) * (1 - rate * hyper.l2) - rate * hyper.l1
+    size = 0.0 if size < 0 else size
+    return size if weight > 0 else 0.0 - size
+
+
+def move(w: Floats, kept: Floats, j: int, to: float, steps: float) -> None:
+    if steps:
+        kept[j] += steps * (to - w[j])
+    w[j] = to
 
 
 def offer_to_pocket(state: LearnerState, wrong: int) -> None:

@@ -35,6 +35,7 @@ def hyperparameters_of(settings: Settings) -> Hyperparameters:
         balance=settings.balance,
         l1=settings.l1,
         l2=settings.l2,
+        momentum=settings.momentum,
     )
 
 

@@ -141,6 +141,27 @@ def test_l2_and_balance_against_scikit_learn(rule, loss):
     assert (ours.coef_, ours.intercept_) == (pytest.approx(theirs.coef_), pytest.approx(theirs.intercept_))
 
 
+@given(problems(2), st.integers(1, 3), TIES, st.sampled_from(["0.5", "0.9"]), st.booleans())
+def test_momentum_in_exact_fractions(rows, size, tie, momentum, averaged):
+    w, velocity, seen = np.array([Fraction(0)] * 3), 0, []
+    for _ in range(2):
+        for first in range(0, len(rows), size):
+            batch = rows[first : first + size]
+            update = sum(error_of(dot(w, (*x, 1)), y, tie) * np.array([*x, 1]) for x, y in batch)
+            velocity = Fraction(momentum) * velocity + update
+            seen += [w] * (len(batch) - 1) + [w := w + velocity]
+    chosen = {"batch": size, "tie": tie, "momentum": momentum, "rule": "averaged" if averaged else "classic"}
+    run = on_points([x for x, _ in rows], [y for _, y in rows], **TEXTBOOK | chosen).train(2)
+    assert run.weights[0] == pytest.approx((sum(seen) / len(seen) if averaged else w).astype(float), abs=1e-11)
+
+
+def test_momentum_can_carry_the_weights_past_a_clean_epoch():
+    run = on_points([[1], [2]], [0, 1], **TEXTBOOK | {"momentum": 0.9})
+    for _ in range(60):
+        run = run.train(1)
+        assert run.converged == (run.counts.updates[-1, 0] == run.judge().total == 0)
+
+
 def test_l1_stops_at_zero_and_spares_the_bias():
     run = on_points([[1, 1], [2, 2]], [1, 1], **TEXTBOOK | {"init": "2,-0.25,5", "l1": 0.2})
     assert run.step().weights.tolist() == [[1.8, pytest.approx(-0.05), 5]]
@@ -164,6 +185,9 @@ VARIANTS = [
     {"multiclass": "argmax", "rule": "steady", "order": "shuffle"},
     {"kernel": "rbf:3", "rule": "steady", "order": "shuffle"},
     {"hidden": (5, 3), "order": "shuffle", "batch": 4, "rate": 0.03},
+    {"momentum": 0.8, "rule": "steady", "batch": 3},
+    {"momentum": 0.8, "multiclass": "argmax", "rule": "logistic", "l2": 0.1},
+    {"momentum": 0.8, "hidden": 3, "order": "shuffle"},
     {"hidden": (40, 40), "batch": 135, "rate": 0.001},
 ]
 
@@ -193,6 +217,8 @@ def test_steps_replays_saves_and_plain_python_agree_to_the_bit(variant):
         ({"kernel": "linear", "hidden": 4}, "choose one"),
         ({"kernel": "rbf:1", "l2": 1}, "l2 shrinks"),
         ({"kernel": "rbf:1", "init": "1,2,3"}, "start at zero"),
+        ({"kernel": "rbf:1", "momentum": 0.5}, "momentum carries"),
+        ({"momentum": 1}, "from 0 to below 1"),
         ({"kernel": "rbf"}, "rbf:G"),
         ({"kernel": "poly:1.5"}, "whole D"),
         ({"multiclass": "argmax", "rule": "adaline"}, "needs one of the rules"),

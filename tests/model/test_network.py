@@ -17,28 +17,37 @@ THEIR_NAMES = {"tanh": "tanh", "relu": "relu", "sigmoid": "logistic"}
 
 @pytest.mark.parametrize("units", THEIR_NAMES)
 @pytest.mark.parametrize(
-    ("classes", "hidden", "batch", "l2"), [(2, (4, 2), 1, 0), (3, (5,), 10, 0.01), (4, (40, 20), 150, 0)]
+    ("classes", "hidden", "batch", "l2", "momentum"),
+    [
+        (2, (4, 2), 1, 0, 0),
+        (3, (5,), 10, 0.01, 0),
+        (4, (40, 20), 150, 0, 0),
+        (2, (4, 2), 1, 0, 0.9),
+        (3, (5,), 10, 0.01, 0.5),
+    ],
 )
-def test_against_scikit_learn_from_the_same_start(units, classes, hidden, batch, l2):
+def test_against_scikit_learn_from_the_same_start(units, classes, hidden, batch, l2, momentum):
     x, y = noisy(300, 12, classes)
     chosen = {
         "hidden": hidden,
         "units": units,
         "batch": batch,
         "l2": l2,
+        "momentum": momentum,
         "rate": 0.002,
         "order": "given",
         "scale": "none",
     }
     theirs = MLPClassifier(
-        hidden, THEIR_NAMES[units], solver="sgd", alpha=l2 * batch, batch_size=batch, shuffle=False, momentum=0
-    ).set_params(learning_rate_init=0.002 * batch)
+        hidden, THEIR_NAMES[units], solver="sgd", alpha=l2 * batch, batch_size=batch, shuffle=False, momentum=momentum
+    ).set_params(learning_rate_init=0.002 * batch, nesterovs_momentum=False)
     theirs.partial_fit(x, y, classes=range(classes))
     start = Perceptron(0, seed=1, **chosen).fit(x, y).layers_
     theirs.coefs_, theirs.intercepts_ = (
         [each["weights"].T.copy() for each in start],
         [each["bias"].copy() for each in start],
     )
+    del theirs._optimizer  # which has the velocity of the epoch that only set it up
     for _ in range(4):
         theirs.partial_fit(x, y)
 
