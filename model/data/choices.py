@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from perceptron_tui.model.errors import InputError
 
 SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "pipe": "|"}
-EDITION = 2
 
 
 class About(NamedTuple):
@@ -41,8 +40,6 @@ class Choices:
     encoding: str = _choice("NAME", "of the text, such as utf-8 or cp1250")
     comments: str = _one_of(("skip", "keep"), "whether lines that start with # or % are comments or rows")
     labels: str = _choice("FILE", "the labels are in this file, one for each row")
-    edition: int = EDITION
-    """Of the rules for guessing. A copy that 0.1.0 kept holds only a path, so it is read again by edition 1."""
 
     def __post_init__(self) -> None:
         for name, text in self.given().items():
@@ -70,7 +67,7 @@ class Choices:
 
     def for_further_rows(self) -> "Choices":
         """Those that say how such a file is written, and so hold for test rows and rows to predict."""
-        return Choices(**{name: getattr(self, name) for name in WRITING}, edition=self.edition)
+        return Choices(**{name: getattr(self, name) for name in WRITING})
 
 
 CHOICES: dict[str, About] = {each.name: each.metadata["about"] for each in fields(Choices) if each.metadata}

@@ -38,6 +38,8 @@ class Dataset:
     """How many of those are in the rows that were kept."""
     unused_rows: Indices = field(default_factory=lambda: np.zeros(0, np.intp))
     """The table's rows that are not here, counted from 0."""
+    decisions: Mapping[str, Any] = field(default_factory=dict)
+    """What was guessed about its file, so that the same rows can be read from it again."""
 
     @property
     def gap_columns(self) -> list[str]:

@@ -1,5 +1,7 @@
 """Saved runs of earlier versions, brought up to the present one. docs/saved-runs.md describes them all."""
 
+from typing import Any
+
 import numpy as np
 
 from perceptron_tui.model.arrays import Floats
@@ -8,6 +10,13 @@ from perceptron_tui.model.learning.state import Arrays, Columns
 
 TALLY = ("epoch_updates", "updates", "steps", "score", "converged")
 """Up to version 3, a state was three tables of weights and then one with these columns, end to end."""
+
+
+def add_decisions(document: dict[str, Any]) -> None:
+    """Up to version 3 none were recorded, and an `edition` said whose guesses to make: 1 for those of 0.1.0."""
+    edition = document["source"]["choices"].pop("edition", 1)
+    decided = {"release": "0.1.0"} if edition == 1 else {}
+    document["decisions"] = {"data": decided, "test_data": decided}
 
 
 def old_row_size(learner: Learner) -> int:

@@ -7,7 +7,7 @@ import math
 import re
 import secrets
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
@@ -31,8 +31,8 @@ from perceptron_tui.model.words import counted, printable
 
 FORMAT = "perceptron-tui run"
 VERSION = 4
-Fetch = Callable[[Source, Settings], Setup]
-"""Gets the rows of a run that was saved without them."""
+Fetch = Callable[[Source, Settings, Mapping[str, Any]], Setup]
+"""Gets the rows of a run that was saved without them, by the decisions that were made about its files."""
 CHUNK = 3 << 16
 CHECKSUM_STYLE: dict[str, Any] = {"sort_keys": True, "separators": (",", ":")}
 
@@ -55,6 +55,7 @@ def dumps(run: Run, with_rows: bool = True) -> bytes:
         "about": f"{run.data.name}, epoch {run.epoch}{edits}",
         "settings": asdict(run.settings),
         "source": asdict(setup.source),
+        "decisions": {"data": setup.data.decisions, "test_data": setup.held.decisions if setup.held else {}},
         "edits": [vars(edit) for edit in setup.edits],
         "epoch": run.epoch,
         "position": run.state.position,
@@ -122,22 +123,23 @@ def loads(content: bytes, name: str, fetch: Fetch | None = None) -> Run:
 
     fetching = False
     try:
-        if version == 1:
-            document["source"]["choices"]["edition"] = 1  # all else that was added since has a default that fits
+        if version != VERSION:
+            migrations.add_decisions(document)
+        decisions = {name: dict(document["decisions"][name]) for name in ("data", "test_data")}
         settings = Settings(**document["settings"])
         source = Source(**document["source"] | {"choices": Choices(**document["source"]["choices"])})
         texts = source.data, source.digest, source.test, source.test_digest, source.labels_digest
         _require(all(isinstance(text, str) for text in texts))
         if document["data"] is None and fetch:
             fetching = True
-            setup = fetch(source, settings)
+            setup = fetch(source, settings, decisions)
             fetching = False
         else:
-            held = _unpack_data(document["test_data"]) if document["test_data"] else None
-            setup = Setup(source, _unpack_data(document["data"]), held, from_save=True)
+            held = _unpack_data(document["test_data"], decisions["test_data"]) if document["test_data"] else None
+            setup = Setup(source, _unpack_data(document["data"], decisions["data"]), held, from_save=True)
         return _restore(document, replace(setup, edits=_edits(document["edits"], setup.data)), settings)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, zlib.error) as error:
-        if fetching:
+        if fetching and isinstance(error, InputError):
             raise
         raise InputError(f"{name} is damaged: {error}") from None
 
@@ -224,15 +226,16 @@ def _edits(entries: list[dict[str, Any]], data: Dataset) -> tuple[Edit, ...]:
 
 def _pack_data(data: Dataset) -> dict[str, Any]:
     arrays = {"x": _pack(data.x), "y": _pack(data.y), "unused_rows": _pack(data.unused_rows.astype(float))}
-    return vars(data) | arrays | {"target": data.target and data.target.text}
+    others = {name: value for name, value in vars(data).items() if name != "decisions"}
+    return others | arrays | {"target": data.target and data.target.text}
 
 
-def _unpack_data(entry: dict[str, Any]) -> Dataset:
+def _unpack_data(entry: dict[str, Any], decisions: dict[str, Any]) -> Dataset:
     inputs, classes = tuple(entry["inputs"]), tuple(entry["classes"])
     x = _unpack(entry["x"], (None, len(inputs)), MAX_VALUE, gaps=bool(entry.get("filled")))
     y = _unpack(entry["y"], (len(x),), len(classes) - 1, "i1")
     target = Curve.parse(entry["target"]) if entry["target"] else None
-    data = replace(Dataset(**entry), inputs=inputs, classes=classes, x=x, y=y, target=target)
+    data = replace(Dataset(**entry), inputs=inputs, classes=classes, x=x, y=y, target=target, decisions=decisions)
     if "unused_rows" in entry:
         data = replace(data, unused_rows=_unpack(entry["unused_rows"], (None,), MAX_CELLS).astype(np.intp))
     _require(all(type(count) is int for count in (data.filled, *data.gaps.values())))

@@ -13,7 +13,8 @@ import pytest
 from keyboard import App, run_of
 from perceptron_tui.model import InputError
 from perceptron_tui.model.runs import saved
-from perceptron_tui.tui.files import autosave
+from perceptron_tui.tui.files import autosave, loading
+from perceptron_tui.tui.files.request import Request
 from pty_driver import PROGRAM, Terminal
 from real_app import start
 from runs import essence
@@ -146,3 +147,26 @@ def test_a_copy_of_version_1_arrives_at_what_was_read_then(old):
         assert [data.label, list(data.inputs), list(data.classes)] == [old["label"], old["inputs"], old["classes"]]
         assert hashlib.sha256(data.x.tobytes() + data.y.tobytes()).hexdigest()[:16] == old["rows"]
     assert run.train(3).weights.tolist() == old["weights"]
+
+
+GUESSES = {
+    "formats": ["_guess_format", "_guess_encoding"],
+    "separated": ["find_separator", "find_heading", "usual_width", "_has_single_quotes", "_ends_in_totals"],
+    "building": ["guess_label", "why_no_input"],
+    "columns.Column": ["_is_mostly_words", "_keeps_apart"],
+}
+
+
+@pytest.mark.parametrize("file", sorted((CASES / "files").iterdir()), ids=lambda file: file.name)
+def test_a_copy_without_rows_is_read_again_with_no_guessing(file, monkeypatch):
+    try:
+        first = loading.open_run(Request(str(file)))
+    except InputError as error:
+        assert file.name in str(error)
+        return
+    Path("copy.json").write_bytes(saved.dumps(first, with_rows=False))
+    for owner, names in GUESSES.items():
+        for name in names:
+            monkeypatch.setattr(f"perceptron_tui.model.data.table.{owner}.{name}", None)
+    monkeypatch.setattr("perceptron_tui.model.data.table.building.MOST_SKIPPED", 0.5)
+    assert saved.dumps(run_of("copy.json")) == saved.dumps(first)

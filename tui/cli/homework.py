@@ -119,9 +119,10 @@ def _text_of(file: str) -> str:
         return content.decode().replace("\r\n", "\n").replace("\r", "\n")
 
     from perceptron_tui.model.data.table import formats, parse_table, workbook
+    from perceptron_tui.model.data.table.table import Decisions
 
     if not workbook.is_workbook(content):
-        return formats.as_utf8(content, Choices())[0].decode()
+        return formats.as_utf8(content, Choices(), Decisions())[0].decode()
     table = parse_table(content, file)
     return "\n".join(" | ".join(row) for row in [table.header, *table.preview(len(table))])
 

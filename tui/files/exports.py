@@ -8,7 +8,6 @@ from typing import Any
 
 from perceptron_tui.model.analysis.trace import rounded_as_on_paper
 from perceptron_tui.model.analysis.update_log import between
-from perceptron_tui.model.data.choices import EDITION
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.state import TOGETHER
 from perceptron_tui.model.runs.run import Run
@@ -97,7 +96,7 @@ def command_line(run: Run) -> str:
         (run.state.position > 0, "it stands in mid-epoch"),
         ("-" in source.paths, "its data came from a pipe"),
         (has_changed, "its data file has changed or gone"),
-        (not source.built_in and source.choices.edition != EDITION, "an earlier release read its data"),
+        (not source.built_in and "release" in run.data.decisions, "an earlier release read its data"),
     ):
         if holds:
             raise InputError(f"options cannot express this run, as {why}: save the run with S instead")

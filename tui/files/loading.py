@@ -4,9 +4,9 @@ import contextlib
 import hashlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.examples import EXAMPLES, example
@@ -25,6 +25,7 @@ from perceptron_tui.tui.files.request import Request
 if TYPE_CHECKING:
     from perceptron_tui.model.data.table import Table
 
+Decided = Mapping[str, Any]
 LARGE_CELLS = 300_000
 """Training on a table this large will need numba, which can load while its columns are converted."""
 MOST_PIPED_BYTES = 1 << 26
@@ -75,12 +76,12 @@ def read_file(path: str, progress: Progress = unwatched, choices: Choices | None
     return _parsed(content, path, choices, part_of(progress, 0.2, 1))
 
 
-def _parsed(content: bytes, path: str, choices: Choices, progress: Progress) -> File:
+def _parsed(content: bytes, path: str, choices: Choices, progress: Progress, decided: Decided | None = None) -> File:
     from perceptron_tui.model.data.table import parse_table
 
     try:
         with _rust_silenced(content, progress) as audible_progress:
-            table = parse_table(content, name_of(path), audible_progress, choices)
+            table = parse_table(content, name_of(path), audible_progress, choices, decided)
     except InputError as error:
         raise UnreadableTable(str(error)) from None
     digest = hashlib.sha256(content).hexdigest()
@@ -177,23 +178,25 @@ def _setup(source: Source, settings: Settings, files: tuple[File | None, ...], p
     return Setup(replace(source, test=test.path, test_digest=test.digest), data, match_dataset(test.table, data))
 
 
-def fetch(source: Source, settings: Settings) -> Setup:
+def fetch(source: Source, settings: Settings, decided: Decided) -> Setup:
     """The rows of a run that was kept without them."""
     choices = source.choices
-    file = None if source.built_in else _unchanged(source.data, source.digest, choices)
-    labels = _unchanged(choices.labels, source.labels_digest, _for_labels(choices)) if choices.labels else None
-    test = _unchanged(source.test, source.test_digest, choices) if source.test else None
+    file = None if source.built_in else _unchanged(source.data, source.digest, choices, decided["data"])
+    labels = None
+    if choices.labels:
+        labels = _unchanged(choices.labels, source.labels_digest, _for_labels(choices), decided["data"].get("labels"))
+    test = _unchanged(source.test, source.test_digest, choices, decided["test_data"]) if source.test else None
     return _setup(source, settings, (file, labels, test), unwatched)
 
 
-def _unchanged(path: str, digest: str, choices: Choices) -> File:
+def _unchanged(path: str, digest: str, choices: Choices, decided: Decided | None) -> File:
     if path == "-":
         raise InputError("the run's data came from a pipe, and was too large to keep; next time, save it with S")
     if not os.path.isfile(path):
         raise InputError(f"the run's data file is missing: {path}")
     if (content := content_if_unchanged(path, digest)) is None:
         raise InputError(f"the run's data file has changed since: {path}")
-    return _parsed(content, path, choices, unwatched)
+    return _parsed(content, path, choices, unwatched, decided)
 
 
 def content_if_unchanged(path: str, digest: str) -> bytes | None:

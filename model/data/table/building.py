@@ -7,7 +7,6 @@ import numpy as np
 
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.dataset import Dataset
-from perceptron_tui.model.data.table import edition_1
 from perceptron_tui.model.data.table.arrays import Indices, Mask
 from perceptron_tui.model.data.table.cells import fold, listed, shortened
 from perceptron_tui.model.data.table.columns import Column, column_reader
@@ -27,7 +26,9 @@ MOST_SKIPPED = 1 / 20
 
 def make_dataset(table: Table, choices: Choices, progress: Progress = unwatched) -> Dataset:
     with naming(table.name):
-        table = replace(table.without_blank_rows(), spellings=choices.spellings)
+        decisions = table.decisions.copy()  # the same table may be built again, with other choices
+        spellings = choices.spellings or decisions.made.get("spellings", "")
+        table = replace(table.without_blank_rows(), spellings=spellings, decisions=decisions)
         if not len(table):
             raise InputError("there are no rows of data")
         if len(table.names) < 2:
@@ -52,7 +53,7 @@ def make_dataset(table: Table, choices: Choices, progress: Progress = unwatched)
     said = [*summary(data, sources, left_out), *doubts(data, label, columns)]
     if table.read_as:
         said.append(f"read as {', '.join(table.read_as)}")
-    return replace(data, note="; ".join(said))
+    return replace(data, note="; ".join(said), decisions=decisions.made)
 
 
 def with_gaps_counted(data: Dataset, label: Column, columns: Sequence[Column], kept: Mask, skipped: int) -> Dataset:
@@ -76,16 +77,15 @@ def _assign(
     if choices.label.strip():
         label = find_column(table, choices.label, "--label")
     else:
-        label = (edition_1.guess_label if choices.edition == 1 else guess_label)(table, offered, set(chosen), read)
+        label = table.decisions.settle("label", guess_label, table, offered, set(chosen), read)
     columns: list[Column] = []
     unused: dict[str, list[str]] = {}
     for index in chosen or range(len(table.names)):
         if index == label:
             continue
-        if index in ignored:
-            reason = "ignored"
-        else:
-            reason = "" if chosen else why_no_input(read(index))
+        reason = "ignored" if index in ignored else ""
+        if not reason and not chosen:
+            reason = table.decisions.settle(f"column {index + 1} is left out", why_no_input, read(index))
         if reason:
             unused.setdefault(reason, []).append(table.names[index])
         else:
@@ -114,7 +114,7 @@ def _usable_rows(label: Column, columns: Sequence[Column], choices: Choices) -> 
     missing = choices.missing
     if not missing:
         loses_few = labelled.sum() - complete.sum() <= MOST_SKIPPED * labelled.sum()
-        missing = "skip" if loses_few or choices.edition == 1 else "fill"
+        missing = label.table.decisions.settle("missing", lambda: "skip" if loses_few else "fill")
     if missing == "fill":
         return missing, labelled
     if not complete.any():

@@ -49,6 +49,9 @@ class Column:
             return True
         if not self.kinds.any():
             return False
+        return self.table.decisions.settle(f"column {self.index + 1} is words", self._is_mostly_words)
+
+    def _is_mostly_words(self) -> bool:
         counts = np.bincount(self.kinds, minlength=5)
         words, numbers = int(counts[WORD]), int(counts[NUMBER] + counts[UNSURE])
         if words > numbers or not numbers:
@@ -99,10 +102,17 @@ class Column:
         for text, _ in counts.most_common():
             by_key.setdefault(fold(text), []).append(text)
 
+        apart = set(
+            self.table.decisions.settle(
+                f"column {self.index + 1} keeps apart",
+                lambda: [
+                    key for key, group in by_key.items() if group[1:] and self._keeps_apart(key, len(by_key) == 1)
+                ],
+            )
+        )
         groups = []
         for key in sorted(by_key, key=self._sort_key(list(by_key))):
-            kept_apart = self._keeps_apart(key, is_only_value=len(by_key) == 1)
-            groups += [[text] for text in sorted(by_key[key])] if kept_apart else [by_key[key]]
+            groups += [[text] for text in sorted(by_key[key])] if key in apart else [by_key[key]]
         return groups, texts, codes
 
     def _sort_key(self, keys: list[str]) -> Callable[[str], Any]:
@@ -115,8 +125,6 @@ class Column:
         """Letter case is meant where it is all that tells values apart, and in genotypes such as AA, Aa and aa."""
         if self.table.spellings:
             return self.table.spellings == "keep"
-        if self.table.edition == 1:
-            return False
         return self.index in self.table.declared or is_only_value or bool(re.fullmatch(r"([a-z])\1", key))
 
     @property

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import takewhile
+from typing import NamedTuple
 
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.table.cells import LABEL_NAMES, NO_NUMBER, fold, is_missing, is_number
@@ -15,19 +15,18 @@ _JUDGED = 40
 """Columns at each end of a row that are enough to tell a header from data."""
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(NamedTuple):
     header: tuple[str, ...]
     start: int
     """The offset at which the data begins."""
     passed: tuple[str, ...]
 
 
-class _Sample:
+class Sample:
     """The first rows of a table, as a measure of what its data looks like."""
 
-    def __init__(self, rows: Sequence[Row], width: int, edition: int) -> None:
-        self.width, self.edition = width, edition
+    def __init__(self, rows: Sequence[Row], width: int) -> None:
+        self.width = width
         self.rows = [row for row in rows if row.fits(width)]
         self.places = [index for index in range(width) if min(index, width - 1 - index) < _JUDGED]
         self.values = {index: Counter(row.cells[index].strip().lower() for row in self.rows) for index in self.places}
@@ -64,17 +63,20 @@ class _Sample:
         odd = [index for index in words if index in self.numeric or not self.recurs(row, index)]
         if not numbers and any(index in self.numeric for index in words):
             return 2 * len(odd) > len(words)
-        if self.edition > 1 and self._is_numbered_as_by_pandas(row):
+        if self.is_numbered_as_by_pandas(row):
             return True
         if not numbers:
-            if self.edition > 1 and self.recurs(row, self.width - 1) and not _names_label(row.cells):
-                return False  # it ends in one of the classes
+            if self.ends_in_a_class(row):
+                return False
             return 2 * len(odd) > len(words) and (not self.numeric or _names_label(row.cells))
         if _names_label([row.cells[index] for index in odd]) and len(odd) == len(words) and len(self.rows) > 2:
             return True
         if len(odd) == len(words) and self._is_numbering(row, numbers):
             return True
         return sum(index in self.numeric for index in words) > len(numbers)
+
+    def ends_in_a_class(self, row: Row) -> bool:
+        return self.recurs(row, self.width - 1) and not _names_label(row.cells)
 
     def _is_numbering(self, row: Row, numbers: list[str]) -> bool:
         """Whether the numbers are names: years, or the 0, 1, 2 that pandas gives to columns."""
@@ -85,7 +87,7 @@ class _Sample:
         last = self.width - 1
         return counting and not self.recurs(row, last) and max(self.values[last].values()) > 1
 
-    def _is_numbered_as_by_pandas(self, row: Row) -> bool:
+    def is_numbered_as_by_pandas(self, row: Row) -> bool:
         """0,1,2 above rows in which the last of those is no class, and the classes repeat."""
         last = self.width - 1
         if row is not self.rows[0] or self.width < 3 or row.cells[: self.width] != list(map(str, range(self.width))):
@@ -105,13 +107,13 @@ class _Sample:
 
 
 def find_heading(text: bytes, dialect: Dialect, rows: Sequence[Row], width: int, choices: Choices) -> Heading:
-    sample = _Sample(rows, width, choices.edition)
+    sample = Sample(rows, width)
     if choices.header == "no":
         first = next((row for row in rows if not sample.is_title(row)), rows[0])
         return Heading((), first.start, _titles(rows[: rows.index(first)]))
-    if choices.edition > 1 and (special := _size_line(text, rows, width) or _header_without_row_names(rows, width)):
+    if special := _size_line(text, rows, width) or _header_without_row_names(rows, width):
         return special
-    guess = _guessed_heading(text, dialect, rows, sample)
+    guess = guessed_heading(text, dialect, rows, sample)
     if choices.header == "yes" and not guess.header:
         first = next((row for row in sample.rows if row.start >= guess.start), rows[0])
         return Heading(tuple((first.cells + [""] * width)[:width]), first.end, guess.passed)
@@ -146,7 +148,7 @@ def _header_without_row_names(rows: Sequence[Row], width: int) -> Heading | None
     return Heading(("", *first.cells), first.end, ()) if numbers[:2] == ["1", "2"] else None
 
 
-def _guessed_heading(text: bytes, dialect: Dialect, rows: Sequence[Row], sample: _Sample) -> Heading:
+def guessed_heading(text: bytes, dialect: Dialect, rows: Sequence[Row], sample: Sample) -> Heading:
     width = sample.width
     above: list[Row] = []
     headers: list[Row] = []

@@ -26,7 +26,7 @@ def match_dataset(table: Table, like: Dataset) -> Dataset:
     """The table's rows with the inputs and classes of `like`."""
     schema = schema_of(like)
     with naming(table.name):
-        table = _with_header_checked(table, schema).without_blank_rows()
+        table = replace(_with_header_checked(table, schema).without_blank_rows(), decisions=table.decisions.copy())
         *places, label_place = _locate(table, like, schema, labelled=True)
         if label_place is None:
             raise InputError(f"there is no column {shortened(like.label)}, which holds the label")
@@ -45,7 +45,7 @@ def match_dataset(table: Table, like: Dataset) -> Dataset:
         if not len(x):
             raise InputError("no row has a known class and all of its inputs")
     skipped = len(table) - len(x) - int((other & ~wanted).sum())
-    data = replace(like, name=table.name, x=x, y=y[kept].astype(np.int8), target=None)
+    data = replace(like, name=table.name, x=x, y=y[kept].astype(np.int8), target=None, decisions=table.decisions.made)
     data = with_gaps_counted(data, label, [column for column in columns if column], kept, skipped)
     return replace(data, note="; ".join(summary(data, schema.sources, table.passed)))
 
@@ -87,6 +87,7 @@ def with_labels(table: Table, labels: Table) -> Table:
         columns=(*table.columns, column),
         header=table.header and (*table.header, name),
         label=len(table.names),
+        decisions=replace(table.decisions, made=table.decisions.made | {"labels": labels.decisions.made}),
     )
 
 

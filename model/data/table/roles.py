@@ -42,11 +42,15 @@ def why_unused(column: Column) -> str:
         steps = np.diff(np.nan_to_num(column.numbers).clip(-1e18, 1e18))
         if (steps == 1).all() or (len(steps) > FEW and ((steps >= 1) & (steps % 1 == 0)).all()):
             return "id"
-    if column.table.edition > 1 and len(column.kinds) > FEW and len(column.table.names) > 2 and counts_the_rows(column):
+    if column.index == 0 and column.table.decisions.settle("numbers its rows", _numbers_the_rows, column):
         return "id"
     if 2 * np.count_nonzero(column.missing) > len(column.kinds) and (column.table.header or column.is_text):
         return "mostly empty"
     return ""
+
+
+def _numbers_the_rows(column: Column) -> bool:
+    return len(column.kinds) > FEW and len(column.table.names) > 2 and bool(counts_the_rows(column))
 
 
 def counts_the_rows(column: Column) -> bool:

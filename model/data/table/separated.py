@@ -12,7 +12,7 @@ from perceptron_tui.model.data.table.cells import decimal_marks, fold, is_number
 from perceptron_tui.model.data.table.delimited import Dialect, Row, count_lines, read_columns, squeeze
 from perceptron_tui.model.data.table.heading import Heading, find_heading
 from perceptron_tui.model.data.table.separators import NO_SEPARATOR, find_separator, first_rows, usual_width
-from perceptron_tui.model.data.table.table import Table, check_shape, is_empty, name_columns
+from perceptron_tui.model.data.table.table import Decisions, Table, check_shape, is_empty, name_columns
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.words import counted
@@ -23,45 +23,50 @@ _COMMENT_START = re.compile(rb"\n[ \t]*(?:#|%|//)")
 _TOTALS = frozenset({"total", "totals", "total:", "grandtotal", "sum"})
 
 
-def parse_separated(text: bytes, name: str, choices: Choices, progress: Progress) -> Table:
+def parse_separated(text: bytes, name: str, choices: Choices, decisions: Decisions, progress: Progress) -> Table:
     declared = _SEPARATOR_LINE.match(text)
     start = declared.end() if declared else 0
-    if choices.edition > 1 and _has_whole_rows_quoted(text):
+    if decisions.settle("rows are quoted", _has_whole_rows_quoted, text):
         text = _QUOTED_ROW.sub(lambda row: row[1].replace(b'""', b'"'), text)
     separator = choices.separator_character
-    if not separator:
-        separator = declared[1].decode().replace('"', ",") if declared else find_separator(text, choices.edition)
+    if not separator and declared:
+        separator = declared[1].decode().replace('"', ",")
+    separator = separator or decisions.settle("separator", find_separator, text)
     if separator == " ":
         text = squeeze(text)
     dialect = Dialect(separator, comments=choices.comments != "keep")
     rows = first_rows(text, dialect, start)
-    if choices.edition > 1 and _has_single_quotes(rows):
+    if decisions.settle("has single quotes", _has_single_quotes, rows):
         dialect = replace(dialect, quote="'")
         rows = first_rows(text, dialect, start)
-    _check_rows(rows, choices)
+    _check_rows(rows, choices, decisions)
 
-    width = usual_width(rows)
+    width = decisions.settle("width", usual_width, rows)
     needed = max(row.extent for row in rows if row.extent <= width)
     check_shape(0, width)
-    heading = find_heading(text, dialect, rows, needed, choices)
+    names, first_row, above = decisions.settle("heading", find_heading, text, dialect, rows, needed, choices)
+    heading = Heading(tuple(names), first_row, tuple(above))
     columns, lines = read_columns(text, dialect, heading.start, width, needed, progress)
     while len(columns) > needed and is_empty(columns[-1]).all():
         columns.pop()
     header = heading.header and heading.header + ("",) * (len(columns) - needed)
     marks = decimal_marks(cell for row in rows[-50:] if row.start >= heading.start for cell in row.cells[:100])
-    decimal = "".join(sorted(marks)) or ("." if separator == "," else "")
+    decimal = decisions.settle("decimal marks", lambda: "".join(sorted(marks)) or ("." if separator == "," else ""))
     table = Table(name, name_columns(header, len(columns)), tuple(columns), lines, header, decimal)
     passed = (*heading.passed, *_comments_among_rows(text, heading, table))
     read_as = _separator_name(separator), "header" if header else "no header"
-    return _without_totals(replace(table, passed=passed, read_as=read_as))
+    if decisions.settle("ends in totals", _ends_in_totals, table):
+        passed += (f"line {table.lines[-1]} (totals)",)
+        table = table.keep(np.arange(len(table)) < len(table) - 1)
+    return replace(table, passed=passed, read_as=read_as)
 
 
-def _check_rows(rows: Sequence[Row], choices: Choices) -> None:
+def _check_rows(rows: Sequence[Row], choices: Choices, decisions: Decisions) -> None:
     if not rows:
         raise InputError("the file is empty")
     if re.fullmatch(r"\s*[(\[]+[-+.0-9]+", rows[-1].cells[0]):
         raise InputError(f"line {rows[-1].line} has its numbers in brackets; write them without")
-    if choices.edition > 1 and not (choices.label or choices.header) and _is_transposed(rows):
+    if not (choices.label or choices.header) and decisions.settle("is transposed", _is_transposed, rows):
         raise InputError("its points seem to be columns; transpose it so that each is a row, or give --label")
 
 
@@ -113,9 +118,8 @@ def _comments_among_rows(text: bytes, heading: Heading, table: Table) -> tuple[s
     return (f"{which} (taken for comment)",)
 
 
-def _without_totals(table: Table) -> Table:
+def _ends_in_totals(table: Table) -> bool:
     first = table.columns[0]
-    if len(table) < 4 or fold(first[-1].as_py()) not in _TOTALS or pc.index(first, first[-1]).as_py() < len(table) - 1:
-        return table
-    passed = (*table.passed, f"line {table.lines[-1]} (totals)")
-    return replace(table.keep(np.arange(len(table)) < len(table) - 1), passed=passed)
+    if len(table) < 4 or fold(first[-1].as_py()) not in _TOTALS:
+        return False
+    return bool(pc.index(first, first[-1]).as_py() == len(table) - 1)

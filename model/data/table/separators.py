@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from perceptron_tui.model.data.choices import EDITION
 from perceptron_tui.model.data.table.cells import is_number
 from perceptron_tui.model.data.table.delimited import LONGEST_LINE, Dialect, Row, read_rows, squeeze
 from perceptron_tui.model.errors import InputError
@@ -34,13 +33,23 @@ def usual_width(rows: Sequence[Row]) -> int:
     return counts.most_common(1)[0][0] if counts else len(rows[-1].cells)
 
 
-def find_separator(text: bytes, edition: int = EDITION) -> str:
-    head = text[: text.find(b"\n", 1 << 19) + 1 or len(text)][: LONGEST_LINE + 1]
-    scores = {separator: _score(head, separator) for separator in SEPARATORS if separator.encode() in head}
+def find_separator(text: bytes) -> str:
+    scores = separator_scores(text)
     best = max(scores, key=scores.__getitem__, default=NO_SEPARATOR)
-    if best == "," and scores.get("|") == scores[","] and edition > 1 and _DECIMAL_COMMA_THEN_PIPE.search(head):
-        best = "|"
-    return best if scores.get(best, 0) > 0 else NO_SEPARATOR
+    if best == "," and scores.get("|") == scores[","] and _DECIMAL_COMMA_THEN_PIPE.search(_head(text)):
+        return "|"
+    return best
+
+
+def separator_scores(text: bytes) -> dict[str, float]:
+    """For those that split it at all."""
+    head = _head(text)
+    scores = {separator: _score(head, separator) for separator in SEPARATORS if separator.encode() in head}
+    return {separator: score for separator, score in scores.items() if score > 0}
+
+
+def _head(text: bytes) -> bytes:
+    return text[: text.find(b"\n", 1 << 19) + 1 or len(text)][: LONGEST_LINE + 1]
 
 
 def _score(head: bytes, separator: str) -> float:

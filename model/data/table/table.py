@@ -1,15 +1,15 @@
 """A file's cells, before anything is decided about them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from perceptron_tui.model.data.choices import EDITION
 from perceptron_tui.model.data.table.arrays import Cells, Indices, Mask, from_numpy, to_numpy
 from perceptron_tui.model.data.table.cells import clean, fold_name, shortened
 from perceptron_tui.model.errors import InputError
@@ -17,6 +17,30 @@ from perceptron_tui.model.limits import MAX_INPUTS, check_size
 
 SPARE_COLUMNS = 100
 """Room for a label, ids and notes beside the most inputs allowed."""
+Decided = TypeVar("Decided")
+
+
+@dataclass
+class Decisions:
+    """Every guess that was made about one file, by name, as JSON values.
+
+    An autosave of a large file holds these in place of its rows. When the file is read again they are taken as they
+    stand, so it gives the same rows even if the program would now guess otherwise.
+    """
+
+    made: dict[str, Any] = field(default_factory=dict)
+    older_guesses: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    """For an autosave from before decisions were recorded: how its release guessed, where that was another way."""
+
+    def settle(self, name: str, guess: Callable[..., Decided], *evidence: Any) -> Decided:
+        if name not in self.made:
+            guess = self.older_guesses.get(name) or guess
+            self.made[name] = guess(*evidence)
+        decided: Decided = self.made[name]
+        return decided
+
+    def copy(self) -> "Decisions":
+        return Decisions(dict(self.made), self.older_guesses)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +68,8 @@ class Table:
     label: int | None = None
     """The column that the file itself gives as the label."""
     spellings: str = ""
-    edition: int = EDITION
-    """These two are as in `Choices`."""
+    """As in `Choices`."""
+    decisions: Decisions = field(default_factory=Decisions)
 
     def __len__(self) -> int:
         return len(self.lines)

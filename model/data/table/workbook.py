@@ -7,7 +7,7 @@ import zipfile
 from typing import Any
 
 from perceptron_tui.model.data.table.cells import shortened, spell
-from perceptron_tui.model.data.table.table import check_shape
+from perceptron_tui.model.data.table.table import Decisions, check_shape
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.progress import Progress
 
@@ -20,7 +20,7 @@ def is_workbook(content: bytes) -> bool:
     return content[:4] in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def sheet_as_csv(content: bytes, progress: Progress) -> tuple[bytes, tuple[str, ...]]:
+def sheet_as_csv(content: bytes, decisions: Decisions, progress: Progress) -> tuple[bytes, tuple[str, ...]]:
     """The visible sheet with the most cells, and a remark on the others."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -41,7 +41,8 @@ def sheet_as_csv(content: bytes, progress: Progress) -> tuple[bytes, tuple[str, 
     sheets = [sheet for sheet in sheets if sheet.start]
     if not sheets:
         raise InputError("the file is empty")
-    sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+    by_name = {sheet.name: sheet for sheet in sheets}
+    sheet = by_name[decisions.settle("sheet", lambda: max(sheets, key=lambda sheet: sheet.height * sheet.width).name)]
     check_shape(sheet.height, sheet.width)
     return _as_csv(sheet, progress), (f"sheets other than {shortened(sheet.name)}",) if len(sheets) > 1 else ()
 

@@ -129,6 +129,8 @@ def test_any_file_gives_a_sound_data_set_or_one_clear_line(content, other, choic
     except InputError as error:
         assert str(error).startswith("f: ") and str(error).isprintable()
         return
+    again = make_dataset(parse_table(content, "f", decided=json.loads(json.dumps(data.decisions))), choices)
+    assert (again.x.tobytes(), again.y.tobytes(), again.note) == (data.x.tobytes(), data.y.tobytes(), data.note)
     assert data.x.shape == (len(data.y), len(data.inputs))
     assert np.isnan(data.x).sum() <= data.filled
     assert np.isfinite(Problem.of(Setup(Source("f"), data), Settings()).x).all()

@@ -1,17 +1,24 @@
-"""How release 0.1.0 read ARFF, decoded text and guessed the label.
+"""The migration for an autosave of release 0.1.0, which holds only a file's path and records no decisions.
 
-The automatic copies that it kept hold only a file's path, and must arrive at the rows that it read. So nothing here
-may change. The smaller differences stand where the readers ask for `Choices.edition`.
+It must arrive at the rows that 0.1.0 read. So this module has that release's guesses, where they differ from today's,
+and nothing in it may change.
 """
 
 import re
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
+from typing import Any
 
+from perceptron_tui.model.data.choices import Choices
+from perceptron_tui.model.data.table.arff import is_arff
 from perceptron_tui.model.data.table.cells import LABEL_NAMES, fold_name, shortened
 from perceptron_tui.model.data.table.columns import FEW, Column
-from perceptron_tui.model.data.table.delimited import Dialect, read_columns, squeeze
+from perceptron_tui.model.data.table.delimited import Dialect, Row, read_columns, squeeze
+from perceptron_tui.model.data.table.heading import Heading, Sample, find_heading, guessed_heading
+from perceptron_tui.model.data.table.libsvm import is_libsvm
+from perceptron_tui.model.data.table.records import is_json
 from perceptron_tui.model.data.table.roles import is_named_id, label_question, never_repeats, why_unused
-from perceptron_tui.model.data.table.table import Table, name_columns
+from perceptron_tui.model.data.table.separators import NO_SEPARATOR, separator_scores
+from perceptron_tui.model.data.table.table import Decisions, Table, name_columns
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.progress import Progress
 
@@ -21,6 +28,51 @@ _ATTRIBUTE = re.compile(
     r"""^[ \t]*@attribute\s+(?:'((?:\\.|[^'\\\n])*)'|"([^"\n]*)"|([^\s{]+))[ \t]*(.*)""", re.IGNORECASE | re.MULTILINE
 )
 _FIRST_ROW = re.compile(rb"(?:\s*+%[^\n]*+)*+\s*+([^\n]*)")
+
+
+def decisions_from(recorded: Mapping[str, Any]) -> Decisions:
+    if recorded.get("release") != "0.1.0":
+        return Decisions(dict(recorded))
+    never = dict.fromkeys(("rows are quoted", "has single quotes", "is transposed", "numbers its rows"), False)
+    always = {"comments": "skip", "spellings": "merge", "missing": "skip"}
+    guesses: dict[str, Callable[..., Any]] = {
+        "encoding": guess_encoding,
+        "format": guess_format,
+        "separator": guess_separator,
+        "heading": guess_heading,
+        "label": guess_label,
+    }
+    return Decisions({**never, **always, **recorded}, guesses)
+
+
+def guess_encoding(content: bytes) -> str:
+    import chardet
+
+    return chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"] or ""
+
+
+def guess_format(text: bytes, choices: Choices) -> str:
+    kinds = {"arff of 0.1.0": is_arff, "libsvm": is_libsvm, "json": is_json}
+    return next((kind for kind, is_one in kinds.items() if is_one(text)), "separated")
+
+
+def guess_separator(text: bytes) -> str:
+    scores = separator_scores(text)
+    return max(scores, key=scores.__getitem__, default=NO_SEPARATOR)
+
+
+class _Sample(Sample):
+    def is_numbered_as_by_pandas(self, row: Row) -> bool:
+        return False
+
+    def ends_in_a_class(self, row: Row) -> bool:
+        return False
+
+
+def guess_heading(text: bytes, dialect: Dialect, rows: Sequence[Row], width: int, choices: Choices) -> Heading:
+    if choices.header:
+        return find_heading(text, dialect, rows, width, choices)
+    return guessed_heading(text, dialect, rows, _Sample(rows, width))
 
 
 def parse_arff(text: bytes, name: str, progress: Progress) -> Table:
