@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from keyboard import App
-from perceptron_tui.tui.files.pictures import as_svg
+from perceptron_tui.tui.files.exports import as_svg
 
 app = App("--seed 13 --theme dark", size=(110, 30)).press("tttm")
 picture = as_svg(app.screen_lines)

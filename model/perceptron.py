@@ -282,7 +282,8 @@ def _trained(
     if learner.rule.loss and epochs > 2:
         stages = [(epochs - 2, Keep.NO_LOSS), (2, Keep.UPDATES)]
     updates: list[int] = []
-    with cores.threads_for(learner, epochs * len(points.y)) as threads:
+    work = epochs * len(points.y) * learner.work_per_point(len(points.y))
+    with cores.threads_for(learner.copies, work, learner.uses_blas) as threads:
         trainer = Trainer(learner, points, threads=threads)
         trainer.loop.expect(REFITS * trainer.loop.plain_work)
         trainer.expect(epochs * len(points.y))

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
-from perceptron_tui.model.learning import cores, jit
+from perceptron_tui.model.learning import cores
 
 Result = TypeVar("Result")
 FORKS = sys.platform == "linux"
@@ -34,7 +34,7 @@ def calls(work: Callable[..., Result], arguments: Iterable[tuple[Any, ...]]) -> 
     context = multiprocessing.get_context("fork" if FORKS else "spawn")
     os.environ["PYTHONSAFEPATH"] = "1"  # so that a new process does not import a student's own random.py
     # No thread may be half way through importing scipy, and Textual's stand-in for stderr cannot be handed on.
-    with jit.importing_scipy, warnings.catch_warnings(), contextlib.redirect_stderr(sys.__stderr__):
+    with cores.importing_scipy, warnings.catch_warnings(), contextlib.redirect_stderr(sys.__stderr__):
         warnings.simplefilter("ignore", DeprecationWarning)  # of copying a process that has threads
         others = set(multiprocessing.active_children())
         pool = ProcessPoolExecutor(min(cores.count(), len(each)), context, _start_worker, (work,))
@@ -53,7 +53,7 @@ def calls(work: Callable[..., Result], arguments: Iterable[tuple[Any, ...]]) -> 
 def _start_worker(work: Callable[..., Any]) -> None:
     global _work
     _work = work
-    jit.importing_scipy = threading.Lock()
+    cores.importing_scipy = threading.Lock()
     signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # ctrl+c is for the parent, which then ends its workers
     threading.Thread(target=_end_with_parent, daemon=True).start()

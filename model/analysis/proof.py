@@ -10,7 +10,7 @@ from fractions import Fraction
 import numpy as np
 
 from perceptron_tui.model.arrays import Floats
-from perceptron_tui.model.learning import jit
+from perceptron_tui.model.learning import cores
 
 MAX_EXACT_WORK = 150_000
 """Operations on fractions: about a second."""
@@ -54,7 +54,7 @@ def _holds_within_bounds(equations: Floats) -> bool:
 
 def _without_implied(equations: Floats) -> Floats | None:
     """The 0/1 inputs of one column add up to the bias's, so an equation can be a whole sum of others."""
-    with jit.importing_scipy:
+    with cores.importing_scipy:
         from scipy.linalg import qr
 
     sums = equations[1:]

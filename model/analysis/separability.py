@@ -20,7 +20,7 @@ from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.features import Pipeline, column_range, standardised
 from perceptron_tui.model.data.problem import Problem
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning import jit
+from perceptron_tui.model.learning import cores
 from perceptron_tui.model.settings import Settings
 
 Rows = NDArray[np.intp]
@@ -194,7 +194,7 @@ class _Points:
 
 def _plane_through(support: Floats) -> Floats:
     """The shortest weights that give each of these points the sum 1."""
-    with jit.importing_scipy:
+    with cores.importing_scipy:
         from scipy.linalg import lstsq
 
     weights: Floats = lstsq(support, np.ones(len(support)), cond=1e-15, lapack_driver="gelsy", check_finite=False)[0]
@@ -203,7 +203,7 @@ def _plane_through(support: Floats) -> Floats:
 
 def nearest_in_hull(a: Floats) -> tuple[Floats, float]:
     """The shares of each row in the hull's nearest point, and its distance as a share of the largest entry."""
-    with jit.importing_scipy:
+    with cores.importing_scipy:
         from scipy.optimize import nnls
 
     a = a / (np.abs(a).max() or 1.0)

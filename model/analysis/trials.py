@@ -11,7 +11,7 @@ from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.evaluate import evaluate
 from perceptron_tui.model.learning.learner import Points
 from perceptron_tui.model.learning.trainer import Limits, Trainer
-from perceptron_tui.model.runs import restart, start
+from perceptron_tui.model.runs import start
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import GENERATOR_SETTINGS, MAX_SEED, OPTIONS, Settings
 
@@ -44,7 +44,7 @@ def variations(text: str, setup: Setup, settings: Settings) -> dict[str, Setting
         raise InputError(f"{name} cannot vary, as these points were edited")
     between = "/" if "/" in values and name in LISTS else ","
     changes: list[dict[str, Any]] = [{name: value.strip()} for value in values.split(between) if value.strip()]
-    varied = [restart.settings_after(settings, change) for change in changes]
+    varied = [start.settings_after(settings, change) for change in changes]
     return {f"{name}={each.text(name) or 'none'}": each for each in varied}
 
 

@@ -1,16 +1,19 @@
-"""The updates that a run has made, by number, and each point's count of mistakes. Both are played again as needed."""
+"""A run's past updates, played again as needed: by number, as each point's mistakes, and as the weights' path."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_tui.model.analysis.trace import Row, Tracer
-from perceptron_tui.model.arrays import Indices
+from perceptron_tui.model.arrays import Floats, Indices
+from perceptron_tui.model.data.problem import Problem
 from perceptron_tui.model.learning.state import TOGETHER, Counts, Moment
-from perceptron_tui.model.learning.trainer import Keep
+from perceptron_tui.model.learning.trainer import Keep, Limits, Trainer
 from perceptron_tui.model.runs.run import Run
+from perceptron_tui.model.settings import Settings
 
 MOST_WORK = 3_000_000
 """Points times weights in one epoch, past which it would take too long to list that epoch's updates."""
@@ -18,6 +21,9 @@ MOST_COUNTED, MOST_COUNTED_BY_ROWS = 2_000_000, 20_000
 """Points taken, past which their mistakes are not counted. Under a loss or in batches, each point needs its row."""
 MOST_COUNTED_EPOCHS, MOST_COPIED = 2_000, 200_000_000
 """Likewise for the epochs, and for the numbers in the copies of the state after each point."""
+POINTS = 150
+"""At most, of each of the two kinds."""
+EARLY_WORK = 1_000_000
 
 
 def between(run: Run, epoch: int, end: Moment) -> Iterator[Row]:
@@ -84,3 +90,30 @@ def _leads_to(earlier: Run, run: Run) -> bool:
     if earlier.problem is not run.problem or earlier.settings is not run.settings:
         return False
     return earlier.history.rates == run.history.rates and earlier.state.moment <= run.state.moment
+
+
+def weight_path(run: Run, unit: int) -> Floats:
+    """In the data's own units, from the start to now."""
+    rates = run.history.rates
+    first_settings = replace(run.settings, rate=rates[0].rate) if rates else run.settings
+    until = min(run.state.moment, rates[1].moment) if len(rates) > 1 else run.state.moment
+    early = {moment: w for moment, w in _early_updates(run.problem, first_settings, unit).items() if moment <= until}
+
+    later = run.history.states_between(max(early)[0], run.epoch, run.state).weights
+    weights = np.array([*early.values(), *later[:: len(later) // POINTS + 1], run.state.weights])
+    return run.fitted_at(run.learner.layers(weights)[0][:, unit]).own_layers[0]
+
+
+@lru_cache(maxsize=2)
+def _early_updates(problem: Problem, settings: Settings, unit: int) -> dict[Moment, Floats]:
+    """These are the same for a run at any epoch, and so are worked out once."""
+    run = Run.start(problem, settings)
+    trainer = Trainer(run.learner, problem.points)
+    found = {(0, 0): run.state.weights}
+    limits = Limits(POINTS, updates=POINTS, points=EARLY_WORK // trainer.work_per_point, watched=unit)
+    for done in trainer.slices(run.state, limits, Keep.POINTS):
+        for row in np.flatnonzero(done.updated()[:, unit % run.state.learners]).tolist():
+            is_last = row == len(done.copies.table) - 1
+            moment = done.state.moment if is_last else (done.start.epoch, done.start.position + row + 1)
+            found[moment] = done.copies.weights[row].copy()
+    return found

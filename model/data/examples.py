@@ -9,7 +9,7 @@ import numpy as np
 
 from perceptron_tui.model import streams
 from perceptron_tui.model.arrays import Floats, Labels
-from perceptron_tui.model.data import digits, iris, shapes
+from perceptron_tui.model.data import iris, shapes
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.curve import Curve
 from perceptron_tui.model.data.dataset import Dataset
@@ -57,7 +57,7 @@ EXAMPLES = {
         "small drawn digits, 8 pixels by 8",
         (*RANDOM, "classes"),
         shapes.drawn_digits,
-        inputs=digits.INPUTS,
+        inputs=shapes.INPUTS,
         classes=tuple("0123456789"),
         defaults={"init": "zeros", "order": "shuffle"},  # a random start would drown the weights' images
     ),

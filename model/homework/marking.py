@@ -8,8 +8,7 @@ import numpy as np
 
 from perceptron_tui.model.analysis.trace import Row, Tracer, bias_places, start_values
 from perceptron_tui.model.homework import slips
-from perceptron_tui.model.homework.answer_sheet import Rows
-from perceptron_tui.model.homework.tables import Answer, Table, Values
+from perceptron_tui.model.homework.answer_sheet import Answer, Rows, Table, Values
 from perceptron_tui.model.learning.state import Moment, State
 from perceptron_tui.model.learning.trainer import Limits
 from perceptron_tui.model.runs.run import Run

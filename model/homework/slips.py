@@ -9,7 +9,7 @@ import numpy as np
 
 from perceptron_tui.model.analysis.trace import Tracer
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.homework.tables import Answer, Table, Values
+from perceptron_tui.model.homework.answer_sheet import Answer, Table, Values
 from perceptron_tui.model.learning.trainer import Keep, Limits, Trainer
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import NEGATIVE_TARGETS, OPTIONS

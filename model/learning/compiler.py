@@ -1,6 +1,7 @@
 """All that numba is told. `jit` imports this module only when a loop is to be compiled."""
 
 import inspect
+import threading
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -12,12 +13,13 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic, overload, register_jitable
 
-from perceptron_tui.model.learning import activations, kernel, linear, multiclass, network, orders, rules, ties, updates
+from perceptron_tui.model.learning import matrices, orders
 
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 """The loops allocate nothing, so numba's reference counting would only slow them."""
-RARE = (linear.sum_on_paper, kernel.sum_on_paper, linear.list_mistakes)
-"""These are left as calls. Every other function is copied into its caller, which is quicker to run."""
+LEFT_AS_CALLS = ("sum_on_paper", "list_mistakes")
+"""Every other function is copied into its caller, which is quicker to run."""
+ADDS_IN_ANY_ORDER = "quick_sum"
 VERSION = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 """numba notices a change to a loop's own file, but not to the functions that it calls. So this is in its name."""
 CACHE_LINE, MOST_FETCHED = 64, 512
@@ -27,6 +29,7 @@ CACHE_LINE, MOST_FETCHED = 64, 512
 def compile_for(function: Callable[..., Any], name: str, arguments: tuple[Any, ...]) -> Any:
     """Later calls must pass arrays of the same types and layouts as these."""
     function.__qualname__ = f"{name}_{VERSION:08x}"  # which names its files in numba's cache
+    _register_callees(function)
     signature = tuple(map(numba.typeof, arguments))
     try:
         compiled = numba.njit(cache=True, nogil=True, **OPTIONS)(function)
@@ -73,17 +76,25 @@ def _llvm_prefetch(typing_context: Any, address: Any) -> Any:
 
 
 _fetch = intrinsic(_llvm_prefetch)
-overload(network.by_blas, strict=False, jit_options={"_nrt": True})(lambda *kinds: _by_blas)
+overload(matrices.by_blas, strict=False, jit_options={"_nrt": True})(lambda *kinds: _by_blas)
 overload(orders.prefetch, strict=False, jit_options=OPTIONS | {"forceinline": True})(lambda *kinds: _prefetch)
 
 
-def _let_loops_call(module: Any) -> None:
-    """Nothing is compiled here. A function is compiled only when a loop that calls it is."""
-    for _, function in inspect.getmembers(module, inspect.isfunction):
-        if function.__module__ == module.__name__ and function not in (network.by_blas, orders.prefetch):
-            reorders = {"reassoc", "contract"} if function is linear.quick_sum else False
-            register_jitable(fastmath=reorders, forceinline=function not in RARE, **OPTIONS)(function)
+_registered: set[Callable[..., Any]] = {matrices.by_blas, orders.prefetch}
+_registering = threading.RLock()
 
 
-for _module in activations, kernel, linear, multiclass, network, orders, rules, ties, updates:
-    _let_loops_call(_module)
+def _register_callees(function: Callable[..., Any]) -> None:
+    """Tell numba of each function that this one names, and of those that they name."""
+    named = inspect.getclosurevars(function)
+    names = function.__code__.co_names
+    values = [*named.nonlocals.values(), *named.globals.values()]
+    values += [getattr(each, name, None) for each in values if inspect.ismodule(each) for name in names]
+    with _registering:
+        for callee in filter(inspect.isfunction, values):
+            if callee not in _registered:
+                _registered.add(callee)
+                reorders = {"reassoc", "contract"} if callee.__name__ == ADDS_IN_ANY_ORDER else False
+                inlined = callee.__name__ not in LEFT_AS_CALLS
+                register_jitable(fastmath=reorders, forceinline=inlined, **OPTIONS)(callee)
+                _register_callees(callee)

@@ -1,28 +1,29 @@
-"""How `Perceptron.fit` uses the processor's cores."""
+"""How the model uses threads and the processor's cores."""
 
 import contextlib
 import os
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
-from perceptron_tui.model.learning import jit
-from perceptron_tui.model.learning.learner import Learner
-
 WORTH_A_THREAD = 3_000_000
 """Work, which takes a compiled loop about a millisecond."""
+
+importing_scipy = threading.Lock()
+"""Its packages import each other, so two threads that start on different ones can each see the other half made."""
 
 
 def count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def threads_for(learner: Learner, points: int) -> contextlib.AbstractContextManager[Executor | None]:
-    """Where each class has a learner of its own, threads can share them out, and the results are the same."""
-    if learner.uses_blas:
+def threads_for(tasks: int, work: int, uses_blas: bool) -> contextlib.AbstractContextManager[Executor | None]:
+    """For tasks of so much work each. Where each class has a learner of its own, threads share those out."""
+    if uses_blas:
         return _one_blas_thread()
-    if learner.copies > 1 and points * learner.work_per_point(1) * learner.copies > 2 * WORTH_A_THREAD:
+    if tasks > 1 and tasks * work > 2 * WORTH_A_THREAD:
         return ThreadPoolExecutor(count())
     return contextlib.nullcontext()
 
@@ -36,7 +37,7 @@ def _one_blas_thread() -> Iterator[None]:
 
 @cache
 def _libraries() -> Any:
-    with jit.importing_scipy:
+    with importing_scipy:
         import scipy.linalg  # noqa: F401  it has a BLAS of its own, which the loops call
     from threadpoolctl import ThreadpoolController
 

@@ -16,13 +16,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_tui.model.learning import cores
+
 PLAIN_WORK = 6_000_000
 """Work is counted in units of about one multiplication. Plain Python does this much in a third of a second."""
 NOTICED_WORK = 200_000
 """And this much in about the time that a frame takes to draw."""
 
-importing_scipy = threading.Lock()
-"""Its packages import each other, so two threads that start on different ones can each see the other half made."""
 in_background = False
 """The app sets this. A thread then does the compiling, while the loop goes on as plain Python."""
 
@@ -83,7 +83,7 @@ def loop_from(make: Callable[..., Any], *functions: Callable[..., Any], **option
 
 
 def _compiler() -> ModuleType:
-    with importing_scipy:
+    with cores.importing_scipy:
         import scipy.linalg  # noqa: F401  numba will ask for it
 
         from perceptron_tui.model.learning import compiler

@@ -19,6 +19,7 @@ from perceptron_tui.model.learning import jit
 from perceptron_tui.model.learning.activations import ACTIVATIONS
 from perceptron_tui.model.learning.learner import NOTHING, Examples, Learner, layer_fields
 from perceptron_tui.model.learning.linear import Guess
+from perceptron_tui.model.learning.matrices import add_times, by_loops, by_numpy, by_size, clear, suits_blas
 from perceptron_tui.model.learning.orders import Schedule, stretch, whole_batches
 from perceptron_tui.model.learning.rules import softmax
 from perceptron_tui.model.learning.state import Arrays, Counts
@@ -29,8 +30,6 @@ Function = Callable[[float], float]
 
 MOST_ROWS = 128
 """A larger batch goes through the layers in parts of up to this many points, so that it needs little memory."""
-WORTH_BLAS = 4096
-"""From this many multiplications on, the BLAS library finds a product sooner than our loops."""
 
 
 class Layers(NamedTuple):
@@ -140,57 +139,6 @@ def drift_each_unit(state: LearnerState, net: Layers, points: int, hyper: Hyperp
         for unit in range(len(weights)):
             drift(state, first, first + len(weights[unit]), points, 0.0, hyper)
             first += len(weights[unit])
-
-
-# Products of matrices. Each makes out = a · b.
-
-
-def by_loops(out: Floats, a: Floats, b: Floats) -> None:
-    for i in range(len(out)):
-        row, factors = out[i], a[i]
-        factor, other = factors[0], b[0]
-        for j in range(len(row)):
-            row[j] = factor * other[j]
-        for k in range(1, len(factors)):
-            factor, other = factors[k], b[k]
-            for j in range(len(row)):
-                row[j] += factor * other[j]
-
-
-def by_size(out: Floats, a: Floats, b: Floats) -> None:
-    if suits_blas(len(out), len(b), len(out[0])):
-        by_blas(out, a, b)
-    else:
-        by_loops(out, a, b)
-
-
-def suits_blas(rows: int, inner: int, columns: int) -> bool:
-    return rows * inner * columns >= WORTH_BLAS and rows > 1 and inner > 1 and columns > 1
-
-
-def by_blas(out: Any, a: Any, b: Any) -> None:
-    """Compiled, this is `np.dot`. Here it is the very call that numba makes for that, so as to give the same bits."""
-    with jit.importing_scipy:
-        from scipy.linalg.blas import dgemm
-
-    (left, turn_left), (right, turn_right) = (
-        (m.table.T, False) if m.table.flags.c_contiguous else (m.table, True) for m in (b, a)
-    )
-    out.table[:] = dgemm(1.0, left, right, trans_a=turn_left, trans_b=turn_right).T
-
-
-def by_numpy(out: Floats, a: Floats, b: Floats) -> None:
-    np.matmul(a, b, out=out)
-
-
-def add_times(target: Floats, factor: float, source: Floats) -> None:
-    for j in range(len(target)):
-        target[j] += factor * source[j]
-
-
-def clear(row: Floats) -> None:
-    for j in range(len(row)):
-        row[j] = 0.0
 
 
 def room_for(learner: Learner, weights: Sequence[Floats], points: int) -> Layers:

@@ -4,7 +4,6 @@ The loop leaves a copy of the state after each epoch, and all else is read from 
 number of updates, it runs a block of epochs, and keeps the copy at which it should have stopped.
 """
 
-import contextlib
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from enum import Enum
@@ -15,9 +14,9 @@ from numpy.typing import NDArray
 
 from perceptron_tui.model.arrays import Flags, Floats, Indices
 from perceptron_tui.model.learning import evaluate, jit, orders
+from perceptron_tui.model.learning.epochs import close, count_wrong
 from perceptron_tui.model.learning.learner import Learner, Points
 from perceptron_tui.model.learning.orders import Schedule
-from perceptron_tui.model.learning.rules import Epochs
 from perceptron_tui.model.learning.state import Arrays, Counts, State, Step
 
 NO_LIMIT = 2**62
@@ -153,38 +152,42 @@ class Trainer:
         if jit.in_background:
             self.prepare(start, 0)
         copies, is_whole = done.copies, length == self._count
-        kept = len(copies.table)
-        has_run_out = False
-        if self.learner.order.mistakes_only and not is_whole:  # then the epoch ends early once nothing is wrong
-            most_steps = (copies.count("steps") - start.count("steps")).max(axis=1)
-            if has_run_out := bool(most_steps[-1] < kept * length):
-                kept = int(most_steps[-1]) // length + 1
-        if limits.updates != NO_LIMIT:
-            made = _updates(copies, limits.watched) - _updates(start, limits.watched)
-            if (short := int(np.searchsorted(made, limits.updates)) + (length == 1)) < kept:
-                kept, has_run_out = short, False
+        kept, ends_epoch = self._where_to_stop(done, limits)
+        finite = bool(abs(copies.weights[:kept]).max(initial=0) < MAX_WEIGHT)
+        if not finite:
+            kept, ends_epoch = _sound_rows(abs(copies.weights[:kept]).max(axis=2)) if is_whole else 0, False
 
-        ends_epoch = is_whole or has_run_out or start.position + kept * length == self._count
         ends = copies.part(slice(0 if is_whole else kept - ends_epoch, kept))
-        finite = True
-        if not abs(copies.weights[:kept]).max(initial=0) < MAX_WEIGHT:
-            sound = _sound_rows(abs(copies.weights[:kept]).max(axis=2)) if is_whole else 0
-            finite, kept, ends = False, sound, ends.part(slice(sound))
-
-        counts = self._close(start, ends, keep)
-        epochs = len(counts)
-        if self.learner.rule.loss and (sound := _sound_rows(counts.loss)) < epochs:
-            finite, epochs = False, sound
-            kept = sound if is_whole else 0
-        if limits.until_converged and (before := _rows_before(ends.count("converged")[:epochs] == 1)) < epochs:
-            finite, epochs = True, before + 1
-            kept = epochs if is_whole else kept
+        counts = close(self.learner, self._points, start, ends, with_loss=keep is not Keep.NO_LOSS)
+        if keep is Keep.HISTORY and len(counts):
+            count_wrong(self.learner, self._points, self._test, ends, counts)
+        finished = len(counts)
+        if self.learner.rule.loss and (sound := _sound_rows(counts.loss)) < finished:
+            finite, finished, kept = False, sound, sound
+        if limits.until_converged and (before := _rows_before(ends.count("converged")[:finished] == 1)) < finished:
+            finite, finished = True, before + 1
+            kept = finished if is_whole else kept
 
         state = start
         if kept:
-            position = 0 if epochs else start.position + kept * length
-            state = State(copies.table[kept - 1].copy(), start.columns, start.epoch + epochs, position)
-        return Slice(start, state, copies.part(slice(kept)), Counts(counts.table[:epochs]), done.schedule, finite)
+            position = 0 if finished else start.position + kept * length
+            state = State(copies.table[kept - 1].copy(), start.columns, start.epoch + finished, position)
+        return Slice(start, state, copies.part(slice(kept)), Counts(counts.table[:finished]), done.schedule, finite)
+
+    def _where_to_stop(self, done: Slice, limits: Limits) -> tuple[int, bool]:
+        """How many of the stretches are within the limit on updates, and whether the last of those ends an epoch."""
+        start, copies, length = done.start, done.copies, done.schedule.length
+        kept, has_run_out = len(copies.table), False
+        if self.learner.order.mistakes_only and length < self._count:  # the epoch ends early once nothing is wrong
+            taken = int((copies.count("steps")[-1] - start.count("steps")).max())
+            if has_run_out := taken < kept * length:
+                kept = taken // length + 1
+        if limits.updates != NO_LIMIT:
+            made = _updates(copies, limits.watched) - _updates(start, limits.watched)
+            # The epoch in which the limit falls is left out, and the next slice takes it a point at a time.
+            if (within := int(np.searchsorted(made, limits.updates)) + (length == 1)) < kept:
+                kept, has_run_out = within, False
+        return kept, has_run_out or start.position + kept * length >= self._count
 
     def _plan(self, start: State, limits: Limits, keep: Keep) -> tuple[int, int]:
         """How many stretches to take, and the points in each."""
@@ -258,48 +261,6 @@ class Trainer:
         self.loop.count(ran * length * self.work_per_point // start.learners)
         copies = Arrays(table.swapaxes(0, 1), start.columns)
         return Slice(start, start, copies, Counts(table[:0]), schedule, True)
-
-    def _close(self, start: State, ends: Arrays, keep: Keep) -> Counts:
-        """Count the epochs that end with these states, and write into each whether it has converged."""
-        learner, rule, copies = self.learner, self.learner.rule, start.learners
-        counts = Counts(np.zeros((len(ends.table), copies + (copies > 1), len(learner.count_names))))
-        if not len(counts):
-            return counts
-        totals = ends.count("updates")
-        updates = counts.updates[:, :copies]
-        updates[0] = totals[0] - start.count("earlier_updates")
-        updates[1:] = totals[1:] - totals[:-1]
-        if copies > 1:
-            counts.updates[:, -1] = updates.sum(axis=1)
-        ends["earlier_updates"] = ends["updates"]
-        ends["epoch_start"][1:] = ends.weights[:-1]
-
-        epochs = Epochs(updates, 0, 0.0, 0.0)
-        if rule.loss and keep is not Keep.NO_LOSS:
-            counts.wrong[:], counts.loss[:] = self._scores(ends)
-            first = start.count("loss") if start.epoch else self._start_loss(ends)
-            loss = ends.count("loss")[:] = counts.loss[:, :copies]
-            epochs = Epochs(updates, counts.wrong[:, :copies], loss, np.concatenate([first[None], loss[:-1]]))
-        elif learner.hyper.drifts and not updates.all():
-            epochs = epochs._replace(wrong=evaluate.scores(learner, ends.weights, self._points).wrong[:, :copies])
-        with np.errstate(invalid="ignore") if rule.loss else contextlib.nullcontext():
-            ends.count("converged")[:] = rule.has_converged(epochs)
-
-        if keep is Keep.HISTORY and not rule.loss:
-            counts.wrong[:] = self._scores(ends).wrong
-        if keep is Keep.HISTORY and self._test and len(self._test.y):
-            held_out = evaluate.scores(learner, ends.reported(rule.reported), self._test)
-            counts["test_wrong"][:] = held_out.wrong
-            if "test_loss" in counts.names:
-                counts["test_loss"][:] = held_out.loss
-        return counts
-
-    def _scores(self, states: Arrays) -> evaluate.Scores:
-        reported = states.reported(self.learner.rule.reported)
-        return evaluate.scores(self.learner, reported, self._points, self.learner.known_sums(states))
-
-    def _start_loss(self, ends: Arrays) -> Floats:
-        return evaluate.scores(self.learner, ends["epoch_start"][:1], self._points).loss[0, : self.learner.copies]
 
 
 def _updates(states: Arrays, watched: int | None) -> Floats:

@@ -13,7 +13,7 @@ from perceptron_tui.model import settings
 from perceptron_tui.model.data.choices import CHOICES, Choices
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.lessons.lesson import GOALS, SHOWN, Lesson, Part, Question
-from perceptron_tui.model.runs.restart import settings_after
+from perceptron_tui.model.runs.start import settings_after
 from perceptron_tui.model.words import printable
 
 MOST_CHARACTERS = 1_000_000

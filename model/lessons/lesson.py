@@ -7,8 +7,8 @@ from typing import Any
 
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.runs.restart import settings_after
 from perceptron_tui.model.runs.run import Run
+from perceptron_tui.model.runs.start import settings_after
 from perceptron_tui.model.settings import OPTIONS, Settings
 from perceptron_tui.model.written import all_written, stand_for
 

@@ -20,7 +20,7 @@ from perceptron_tui.model.learning.rules import Rule
 from perceptron_tui.model.learning.state import Counts, Moment, State, Step
 from perceptron_tui.model.learning.trainer import NO_LIMIT, Keep, Limits, Slice, Trainer
 from perceptron_tui.model.limits import MAX_EPOCHS
-from perceptron_tui.model.runs import restart, start
+from perceptron_tui.model.runs import start
 from perceptron_tui.model.runs.fitted import Fitted
 from perceptron_tui.model.runs.history import History
 from perceptron_tui.model.settings import Settings
@@ -222,12 +222,12 @@ class Run:
     def changed(self, **changes: Any) -> "Run":
         """A new rate goes on from here; any other change starts a new run."""
         old = self.settings
-        new = restart.settings_after(self.settings, changes)
+        new = start.settings_after(self.settings, changes)
         if new == old:
             return self
         if replace(new, rate=old.rate) == old:
             return Run(self.problem, new, self.state, self.history)
-        return Run.start(*restart.problem_after(self.problem, old, new))
+        return Run.start(*start.problem_after(self.problem, old, new))
 
     def from_weights(self, *layers: Floats, setup: Setup | None = None) -> "Run":
         """A new run that starts from these weights, in the data's own units."""

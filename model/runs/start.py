@@ -1,12 +1,15 @@
-"""From settings to what training needs: the learner, and the state that it starts from."""
+"""From settings to the start of a run: its learner, its first state, and what a change of settings brings with it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from perceptron_tui.model import streams
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.features import Pipeline
+from perceptron_tui.model.data.problem import Problem
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.kernel import Dual
 from perceptron_tui.model.learning.learner import Learner
@@ -18,7 +21,10 @@ from perceptron_tui.model.learning.state import State
 from perceptron_tui.model.learning.trainer import MAX_WEIGHT
 from perceptron_tui.model.learning.updates import Hyperparameters
 from perceptron_tui.model.limits import MAX_RESCANNED, MAX_ROWS, MAX_WEIGHTS
-from perceptron_tui.model.settings import NEGATIVE_TARGETS, Settings
+from perceptron_tui.model.settings import NEGATIVE_TARGETS, NETWORK_DEFAULTS, Settings, read
+
+PROBLEM_SETTINGS = ("features", "scale", "bias", "seed", "test", "kernel")
+LAYOUT_SETTINGS = ("hidden", "features", "bias", "inputs", "classes")
 
 
 def hyperparameters_of(settings: Settings) -> Hyperparameters:
@@ -130,3 +136,37 @@ def overflow_reason(settings: Settings, epoch: int) -> str:
     what = f"{learner_name(settings)} diverged and its weights" if settings.rule_entry.loss else "the weights"
     advice = "lower the rate, or scale the inputs" if settings.scale == "none" else "lower the rate"
     return f"{what} overflowed in epoch {epoch + 1} at rate {settings.rate:g}: {advice}"
+
+
+def settings_after(old: Settings, changes: Mapping[str, Any]) -> Settings:
+    """A first hidden layer brings a network's defaults, and a start that no longer fits gives way to a random one."""
+    changes = {name: read(name, value) for name, value in changes.items()}
+    differs = {name for name, value in changes.items() if value != getattr(old, name)}
+    implied: dict[str, Any] = {}
+    if changes.get("hidden") and not old.hidden:
+        implied = NETWORK_DEFAULTS | {"kernel": ""}
+    if isinstance(old.init, tuple):
+        is_other_shape = differs.intersection(LAYOUT_SETTINGS if old.hidden else ["classes"])
+        if is_other_shape or changes.get("kernel"):
+            implied["init"] = "random"
+    return replace(old, **implied | changes)
+
+
+def problem_after(problem: Problem, old: Settings, new: Settings) -> tuple[Problem, Settings]:
+    """And the settings, with any typed start carried over to it."""
+    changed = problem
+    setup = problem.setup.under(new, old)
+    if setup is not problem.setup or any(getattr(old, name) != getattr(new, name) for name in PROBLEM_SETTINGS):
+        changed = Problem.of(setup, new)
+    if isinstance(old.init, tuple) and new.init == old.init and not new.hidden:
+        new = replace(new, init=_carried_over(old.init, problem.keys(old.bias), changed.keys(new.bias)))
+    return changed, new
+
+
+def _carried_over(init: tuple[float, ...], before: Sequence[Hashable], after: Sequence[Hashable]) -> tuple[float, ...]:
+    """Start weights for other features or another bias, matched by their keys. What is new starts at 0."""
+    carried: list[float] = []
+    for row in np.reshape(init, (-1, len(before))):
+        by_key = dict(zip(before, row, strict=True))
+        carried += [by_key.get(key, 0.0) for key in after]
+    return tuple(carried)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from perceptron_tui.model import Edit, InputError, Perceptron
-from perceptron_tui.model.analysis import path
+from perceptron_tui.model.analysis import update_log
 from perceptron_tui.model.analysis.outcome import confusion
 from perceptron_tui.model.learning.rules import RULES
 from perceptron_tui.model.runs import history
@@ -195,7 +195,7 @@ def test_rescanning_is_refused_on_many_points():
 
 def test_the_path_goes_through_every_early_update():
     run = built_in("and", init="zeros", rate=1, activation="step", tie="mistake").train(2)
-    found = path.weight_path(run, 0).tolist()
+    found = update_log.weight_path(run, 0).tolist()
     assert found[:6] == [[0, 0, 0], [0, 0, -1], [1, 1, 0], [1, 1, -1], [1, 0, -2], [2, 1, -1]]
     assert found[-1] == [2, 1, -1]
 

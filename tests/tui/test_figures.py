@@ -8,6 +8,8 @@ from matplotlib.image import imread
 
 from keyboard import App
 from perceptron_tui.tui.charts import figure
+from perceptron_tui.tui.charts.views import VIEWS
+from perceptron_tui.tui.state.scene import Scene
 
 
 def texts(name):
@@ -65,3 +67,17 @@ def test_the_app_draws_what_is_on_the_screen():
 def test_the_screens_svg_follows_the_theme(theme, paper):
     App(f"--theme {theme}").press("Esvg<enter>a.svg<enter>")
     assert re.search(r'<rect fill="(#\w+)" stroke', Path("a.svg").read_text(encoding="utf-8"))[1] == paper
+
+
+@pytest.mark.parametrize(
+    ("line", "keys", "shown"),
+    [
+        ("iris --test 0.2 --seed 1", "Tvv", ["confusion matrix", "versicolor", "guess"]),
+        ("xor --kernel poly:2", "vv", ["Gram matrix", "#4", ">9<"]),
+    ],
+)
+def test_a_matrix_is_exported_as_itself(line, keys, shown):
+    app = App(line).press(keys)
+    assert shown[0] in app.text
+    drawn = figure.draw(VIEWS[app.app.session.view.chart], Scene(app.run, app.app.session.view), "svg").decode()
+    assert all(words in drawn for words in shown)

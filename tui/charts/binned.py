@@ -1,4 +1,4 @@
-"""Points as characters. A cell may hold thousands, so its shape tells their mix; and a few points are drawn large."""
+"""The points of a chart, binned into its cells for plotext to draw. A cell's letter tells the classes in it."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -10,9 +10,9 @@ from perceptron_tui.model.analysis import geometry
 from perceptron_tui.model.analysis.geometry import Span
 from perceptron_tui.model.arrays import Flags, Indices
 from perceptron_tui.tui.charts.description import Cloud, Ring
-from perceptron_tui.tui.charts.framing import FEW
 from perceptron_tui.tui.charts.plot import Chart
-from perceptron_tui.tui.charts.raster import CODE, SPACE, Cells, Raster
+from perceptron_tui.tui.charts.raster import CODE, Cells, Raster
+from perceptron_tui.tui.charts.section import FEW
 from perceptron_tui.tui.colours import BLOCK, REGION_LEVEL, Ink, shade_of
 from perceptron_tui.tui.text import Line, Phrase
 
@@ -33,6 +33,7 @@ class BinnedPoints:
     """Which cell each point is in, and what each cell holds."""
 
     cloud: Cloud
+    chart: Chart
     cells: Indices
     """One past the last cell, for a point that is out of view."""
     outside: Indices
@@ -52,13 +53,16 @@ class BinnedPoints:
 
     @cached_property
     def _letters(self) -> tuple[Cells, Cells]:
-        """For each cell: if it is right, and if it is wrong."""
-        pure = "".join(mark.letter for mark in self.cloud.marks)
-        mostly = "".join(MOSTLY_LETTERS.get(letter, letter) for letter in pure)
-        right = [" " * len(pure), pure, mostly, MIXED_RIGHT * len(pure)]
-        wrong = [" " * len(pure), pure.upper(), mostly.upper(), MIXED_WRONG * len(pure)]
-        tables = np.array([[list(map(ord, row)) for row in table] for table in (right, wrong)], np.uint32)
-        return tables[0][self.mix, self.commonest], tables[1][self.mix, self.commonest]
+        """The points as they are drawn if they are right, and if they are wrong. They stay put while training runs."""
+        pure = [mark.letter for mark in self.cloud.marks]
+        by_mix = [[" "] * len(pure), pure, [MOSTLY_LETTERS.get(each, each) for each in pure], [MIXED_RIGHT] * len(pure)]
+        letters = np.array(by_mix)[self.mix, self.commonest].ravel()
+        used = sorted(set(letters.tolist()) - {" "})
+        right = self.chart.scatter({letter: np.flatnonzero(letters == letter) for letter in used})
+        wrong = right.copy()
+        for letter in used:
+            wrong[right == ord(letter)] = ord(MIXED_WRONG if letter == MIXED_RIGHT else letter.upper())
+        return right, wrong
 
     @cached_property
     def _inks(self) -> Indices:
@@ -79,8 +83,12 @@ class BinnedPoints:
             for index in self.outside.tolist():
                 self._point_to(chart, index, bool(wrong[index]))
 
+    @cached_property
+    def _dots(self) -> Cells:
+        return self.chart.scatter({"•": np.flatnonzero(self.total)})
+
     def draw_faintly(self, chart: Chart) -> None:
-        chart.area.lay(np.where(self.total > 0, np.uint32(ord("•")), np.uint32(SPACE)), self._inks)
+        chart.area.lay(self._dots, self._inks)
 
     def _point_to(self, chart: Chart, index: int, is_wrong: bool) -> None:
         """Its mark at the edge, with an arrow that says which way it lies."""
@@ -155,4 +163,4 @@ def _bin_points(cloud: Cloud, across: Span, up: Span, width: int, height: int) -
     total = counts.sum(axis=2)
     most = counts.max(axis=2)
     mix = np.select([total == 0, most == total, 4 * most >= 3 * total], [EMPTY, PURE, MOSTLY], MIXED)
-    return BinnedPoints(cloud, cells, outside, total, counts.argmax(axis=2), mix)
+    return BinnedPoints(cloud, chart, cells, outside, total, counts.argmax(axis=2), mix)

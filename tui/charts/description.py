@@ -1,10 +1,11 @@
 """What a chart shows, in the data's own units. The screen and the figures both draw from this, and nothing else."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_tui.model.analysis.geometry import Span
 from perceptron_tui.model.arrays import Flags, Floats, Labels
@@ -155,6 +156,17 @@ def up_to_1(values: Floats) -> Floats:
     """As an image needs them. They are [row, column], or [row, column, image] for several."""
     shares: Floats = values / np.maximum(abs(values).max(axis=(0, 1)), 1e-300)
     return shares
+
+
+class Matrix(NamedTuple):
+    """A square table of numbers, whose rows and columns have the same names."""
+
+    title: str
+    corner: str
+    """What the rows and the columns are."""
+    names: Sequence[str]
+    values: NDArray[Any]
+    legend: Line
 
 
 class Gallery(NamedTuple):

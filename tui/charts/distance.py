@@ -11,7 +11,7 @@ from perceptron_tui.model.data.problem import Problem
 from perceptron_tui.model.learning.evaluate import fires
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import rounded
-from perceptron_tui.tui.charts import framing, scatter
+from perceptron_tui.tui.charts import scatter, section
 from perceptron_tui.tui.charts.description import Axis, Cloud, Curve, Label, Look, Plot, Regions, Room
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.scene import Scene
@@ -28,7 +28,7 @@ def describe(scene: Scene, room: Room) -> Plot:
     problem = scene.run.problem
     view = scene.view
     axis = scene.view.axes[1]
-    up = Axis(view.window.up(framing.span_of(problem, axis, view.window.whole)), scene.input_names[axis])
+    up = Axis(view.window.up(section.span_of(problem, axis, view.window.whole)), scene.input_names[axis])
     plot = _by_guess(scene, room, up) if scene.shows_all_classes else _by_side(scene, room, up)
     plot.wrong = scene.wrong_in_view
     plot.rings = scatter.rings(scene)

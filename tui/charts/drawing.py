@@ -16,8 +16,7 @@ from perceptron_tui.tui.charts.description import (
     Plot,
     Room,
 )
-from perceptron_tui.tui.charts.picture import Picture
-from perceptron_tui.tui.charts.plot import Chart
+from perceptron_tui.tui.charts.plot import Chart, Picture
 from perceptron_tui.tui.charts.raster import SPACE, Cells, Raster
 from perceptron_tui.tui.colours import BLOCK, NEUTRAL, REGION_LEVEL, Ink, shade_of
 from perceptron_tui.tui.state.scene import Screen

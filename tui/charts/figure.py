@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.tui import PROGRAM
-from perceptron_tui.tui.charts.description import Gallery, Room
+from perceptron_tui.tui.charts.description import Gallery, Matrix, Room
 from perceptron_tui.tui.charts.views import Describe
 from perceptron_tui.tui.state.scene import Scene
 
@@ -45,6 +45,8 @@ def draw(describe: Describe, scene: Scene, kind: str) -> bytes:
         warnings.filterwarnings("ignore", "Glyph .* missing")
         if isinstance(described, Gallery):
             figure = matplotlib_figure.gallery(described, title)
+        elif isinstance(described, Matrix):
+            figure = matplotlib_figure.matrix(described, title)
         else:
             figure = matplotlib_figure.plot(described, title, ROOM.aspect)
         figure.savefig(out, format=kind, dpi=200, bbox_inches="tight")

@@ -11,10 +11,10 @@ from matplotlib.ticker import MaxNLocator
 
 from perceptron_tui.model.analysis import geometry
 from perceptron_tui.model.arrays import Flags, Floats
-from perceptron_tui.model.words import counted
-from perceptron_tui.tui.charts.description import CONFIDENCES, DOTS, Axis, Boundary, Cloud, Curve, Gallery, Plot
-from perceptron_tui.tui.charts.framing import FEW
-from perceptron_tui.tui.colours import PAPER, REGION_LEVEL, Ink, colour_of, shade_colour, shade_of
+from perceptron_tui.model.words import counted, rounded
+from perceptron_tui.tui.charts.description import CONFIDENCES, DOTS, Axis, Boundary, Cloud, Curve, Gallery, Matrix, Plot
+from perceptron_tui.tui.charts.section import FEW
+from perceptron_tui.tui.colours import LEVELS, PAPER, REGION_LEVEL, Ink, colour_of, shade_colour, shade_of
 
 GRID = 400
 SHAPES = "oXs^DvP<>*hp"
@@ -22,6 +22,8 @@ MARKERS = {"•": "o", "+": "P", "■": "s", "°": "d"}
 RING_SHAPES = {"()": "o", "[]": "s", "{}": "D"}
 MANY = 5000
 """More points than this go into a vector file as one image."""
+MOST_NUMBERED, MOST_CELLS_ACROSS = 12, 1000
+"""A matrix with more rows than the first has only its shades, and one with more than the second is sampled."""
 Legend = list[tuple[Any, str]]
 
 
@@ -181,4 +183,26 @@ def gallery(described: Gallery, title: str) -> Figure:
         axes.imshow(image.values, LinearSegmentedColormap.from_list("", colours), vmin=-1, vmax=1)
         axes.set_title(image.title, fontsize=10)
     figure.supxlabel("; ".join(phrase.text for phrase in described.legend), fontsize=10)
+    return figure
+
+
+def matrix(described: Matrix, title: str) -> Figure:
+    figure = Figure(figsize=(6.4, 5.6))
+    axes = figure.add_subplot()
+    axes.set_title(f"{title}\n{described.title}; {described.legend[0].text}")
+    count = len(described.names)
+    stride = count // MOST_CELLS_ACROSS + 1
+    colours = LinearSegmentedColormap.from_list(
+        "", [PAPER.light, shade_colour(shade_of(Ink.BLUE, LEVELS - 1), light=True)]
+    )
+    edges = -0.5, max(count, 1) - 0.5
+    figure.colorbar(axes.imshow(described.values[::stride, ::stride], colours, extent=(*edges, *edges[::-1])))
+    named = range(0, count, count // (MOST_NUMBERED + 1) + 1)
+    axes.set_xticks(named, [described.names[index] for index in named], rotation=45, ha="right")
+    axes.set_yticks(named, [described.names[index] for index in named])
+    rows, _, columns = described.corner.partition(" \\ ")
+    axes.set(xlabel=columns, ylabel=rows)
+    if count <= MOST_NUMBERED:
+        for (row, column), value in np.ndenumerate(described.values):
+            axes.text(column, row, rounded(float(value)), ha="center", va="center", fontsize=9)
     return figure

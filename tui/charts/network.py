@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_tui.model.analysis.geometry import Span
-from perceptron_tui.model.analysis.network import Place
+from perceptron_tui.model.analysis.outcome import Place
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.learning.activations import ACTIVATIONS
 from perceptron_tui.model.learning.neuron import Hidden
-from perceptron_tui.tui.charts import framing, tiles
+from perceptron_tui.tui.charts import section, tiles
 from perceptron_tui.tui.charts.description import Image, up_to_1
 from perceptron_tui.tui.charts.plot import Chart
 from perceptron_tui.tui.charts.raster import Raster
@@ -105,7 +105,7 @@ def _title(scene: Scene, layer: int, units: range, count: int) -> str:
 def _responses(scene: Scene, side: int) -> dict[int, Floats]:
     """For each layer, [row, column, unit] from -1 to 1. The first layer over pixels shows its weights instead."""
     run = scene.run
-    across, up = (framing.span_of(run.problem, axis) for axis in scene.view.axes)
+    across, up = (section.span_of(run.problem, axis) for axis in scene.view.axes)
     x = grid(Section(run.problem, scene.view.axes, across, up), side, side)[::-1]
     found = {INPUTS: up_to_1(x)}
     *hidden, top = run.fitted.layers

@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_tui.model.analysis.geometry import Span
-from perceptron_tui.model.analysis.path import weight_path
+from perceptron_tui.model.analysis.update_log import weight_path
 from perceptron_tui.tui.charts.description import DOTS, Axis, Curve, Label, Look, Plot, Room
 from perceptron_tui.tui.charts.scatter import PINNED
 from perceptron_tui.tui.colours import Ink

@@ -1,6 +1,7 @@
 """The one adapter to plotext. It draws each chart in colourless layers, which are cached and inked apart."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -13,6 +14,7 @@ from perceptron_tui.model.arrays import Floats
 from perceptron_tui.tui.charts.description import DOTS, Axis
 from perceptron_tui.tui.charts.raster import SPACE, Cells, Raster
 from perceptron_tui.tui.colours import Ink
+from perceptron_tui.tui.text import Line
 
 Ticks = tuple[tuple[float, str], ...]
 Stroke = tuple[bytes, bytes]
@@ -53,9 +55,7 @@ def _frame(width: int, height: int, x_ticks: Ticks, y_ticks: Ticks) -> Cells:
 def _layer(width: int, height: int, strokes: tuple[Stroke, ...], marker: str, joined: bool) -> Cells:
     figure = _figure(width, height)
     for xs, ys in strokes:
-        signal = figure.signal(np.frombuffer(xs).tolist(), np.frombuffer(ys).tolist(), marker=marker).lines(joined)
-        signal._get_unique_pixels = list  # plotext would visit each point for its colour, and these have none
-        figure.draw(signal)
+        figure.draw(figure.signal(np.frombuffer(xs).tolist(), np.frombuffer(ys).tolist(), marker=marker).lines(joined))
     return _build(figure, width, height)
 
 
@@ -108,17 +108,26 @@ class Chart:
 
     def layer(self, xs: Floats, ys: Floats, marker: str = DOTS, joined: bool = False) -> Cells:
         """`marker` is DOTS, or a character. What is out of view is cut off."""
-        layer = np.full(self.area.cells.shape, SPACE, np.uint32)
         if not joined:
             in_view = self.across.holds(xs) & self.up.holds(ys)
             xs, ys = xs[in_view], ys[in_view]
-            if marker != DOTS:  # a character is a whole cell, so there is nothing to draw
-                layer.flat[self.cells(xs, ys)] = ord(marker)
-                return layer
+            if marker != DOTS:
+                return self.scatter({marker: np.unique(self.cells(xs, ys))})
         shares = np.column_stack([xs - self.across.low, ys - self.up.low]) / (self.across.width, self.up.width)
         pieces = clip_path(shares) if joined else [shares.clip(0, 1)]
         strokes = tuple((piece[:, 0].tobytes(), piece[:, 1].tobytes()) for piece in pieces if len(piece))
-        return _layer(self.area.width, self.area.height, strokes, marker, joined) if strokes else layer
+        return _layer(self.area.width, self.area.height, strokes, marker, joined) if strokes else self.scatter({})
+
+    def scatter(self, cells_by_marker: Mapping[str, NDArray[np.intp]]) -> Cells:
+        """Points that have been binned into `cells`. Each character is drawn at the middle of each of its cells."""
+        width, height = self.area.width, self.area.height
+        if not any(map(len, cells_by_marker.values())):
+            return np.full((height, width), SPACE, np.uint32)
+        figure = _figure(width, height)
+        for marker, cells in cells_by_marker.items():
+            xs, ys = (cells % width + 0.5) / width, 1 - (cells // width + 0.5) / height
+            figure.draw(figure.signal(xs.tolist(), ys.tolist(), marker=marker))
+        return _build(figure, width, height)
 
     def columns(self, xs: Floats, heights: Floats, ink: Ink) -> None:
         """Bars one cell wide. The lowest row shows any height above 0."""
@@ -147,3 +156,13 @@ def _bins(values: Floats, span: Span, count: int) -> NDArray[np.intp]:
     shares = values - span.low
     shares *= count / span.width
     return shares.clip(0, count - 1, out=shares).astype(np.intp)
+
+
+@dataclass
+class Picture:
+    lines: list[Line]
+    heading: Line = field(default_factory=list)
+    """For the top border."""
+    legend: Line = field(default_factory=list)
+    """For the bottom border, the most needed first."""
+    chart: Chart | None = None

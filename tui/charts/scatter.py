@@ -9,7 +9,7 @@ from perceptron_tui.model.analysis import geometry
 from perceptron_tui.model.analysis.geometry import Span
 from perceptron_tui.model.data.problem import Problem
 from perceptron_tui.model.learning.neuron import Neuron
-from perceptron_tui.tui.charts import framing, vectors
+from perceptron_tui.tui.charts import section, vectors
 from perceptron_tui.tui.charts.description import (
     DOTS,
     MOST_RINGED,
@@ -85,11 +85,11 @@ def _section(scene: Scene, room: Room) -> tuple[Section, bool]:
     problem = scene.run.problem
     view = scene.view
     a, b = scene.view.axes
-    across = framing.span_of(problem, a, view.window.whole)
-    up = framing.span_of(problem, b, view.window.whole) if a != b else LEVEL.span
-    to_scale = a != b and framing.is_drawn_to_scale(problem, across, up)
+    across = section.span_of(problem, a, view.window.whole)
+    up = section.span_of(problem, b, view.window.whole) if a != b else LEVEL.span
+    to_scale = a != b and section.is_drawn_to_scale(problem, across, up)
     if to_scale:
-        across, up = framing.to_scale(across, up, room.aspect)
+        across, up = section.to_scale(across, up, room.aspect)
     across = view.window.across(across)
     if a != b:
         up = view.window.up(up)

@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.tui.charts.description import Gallery, Image
-from perceptron_tui.tui.charts.picture import Picture
+from perceptron_tui.tui.charts.plot import Picture
 from perceptron_tui.tui.charts.raster import SPACE, Raster
 from perceptron_tui.tui.colours import LEVELS, NEUTRAL, PAINT, Ink, shade_of
 from perceptron_tui.tui.state.scene import Screen

@@ -1,10 +1,17 @@
-"""A run's points, history, weights and command line as text for other programs."""
+"""A run's points, history, weights and command line, and the screen, as text for other programs."""
 
+import io
 import os
+import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import chain
 from typing import Any
+
+from rich.color import Color
+from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.terminal_theme import SVG_EXPORT_THEME, TerminalTheme
 
 from perceptron_tui.model.analysis.trace import rounded_as_on_paper
 from perceptron_tui.model.analysis.update_log import between
@@ -13,6 +20,7 @@ from perceptron_tui.model.learning.state import TOGETHER
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import DEFAULTS, Settings, other_rules_settings, with_defaults
 from perceptron_tui.tui import PROGRAM
+from perceptron_tui.tui.colours import COLOURS, PAPER, Ink
 from perceptron_tui.tui.files.loading import content_if_unchanged
 from perceptron_tui.tui.reports import training
 from perceptron_tui.tui.reports.spreadsheet import cell, csv_line
@@ -22,6 +30,9 @@ from perceptron_tui.tui.reports.wording import weight_names
 
 MOST_GRAM_ROWS = 1000
 SWITCHES = {"bias": "--no-bias", "balance": "--balance"}
+Screen = Sequence[Iterable[Segment]]
+PIECES = re.compile("[\u2800-\u28ff]| +|[^\u2800-\u28ff]+")
+"""Viewers drop leading spaces and give braille a width of its own, so each of those is placed by itself."""
 
 
 def _csv(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -109,3 +120,20 @@ def command_line(run: Run) -> str:
         elif value:
             words += _option(name, value)
     return shlex.join(words) + "\n"
+
+
+def as_text(screen: Screen) -> str:
+    return "".join("".join(segment.text for segment in line).rstrip() + "\n" for line in screen)
+
+
+def as_svg(screen: Screen, light: bool = False) -> str:
+    palette = "light" if light else "dark"
+    paper, plain = (Color.parse(getattr(colour, palette)).get_truecolor() for colour in (PAPER, COLOURS[Ink.PLAIN]))
+    theme = TerminalTheme(paper, plain, [SVG_EXPORT_THEME.ansi_colors[number] for number in range(8)])
+    width = sum(segment.cell_length for segment in screen[0])
+    console = Console(file=io.StringIO(), record=True, width=width, height=len(screen), color_system="truecolor")
+    for line in screen:
+        pieces = [Segment(piece, segment.style) for segment in line for piece in PIECES.findall(segment.text)]
+        console.print(Segments([*pieces, Segment.line()]), end="")
+    # Rich links to a web font; without it the picture needs no network.
+    return re.sub(r"@font-face\s*\{.*?\}", "", console.export_svg(title=PROGRAM, theme=theme), count=2, flags=re.S)

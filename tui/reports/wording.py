@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rich.cells import cell_len
 
-from perceptron_tui.model.analysis import network, outcome
+from perceptron_tui.model.analysis import outcome
 from perceptron_tui.model.analysis.separability import Verdict
 from perceptron_tui.model.arrays import Indices
 from perceptron_tui.model.data.problem import Problem
@@ -23,6 +23,7 @@ from perceptron_tui.model.settings import (
 from perceptron_tui.model.words import abridged, counted, rounded
 
 SHORT = {"scale standard": "scaled", "order shuffle": "shuffled", "bias off": "no bias", "init zeros": "zero start"}
+CONFUSION_CORNER = "true \\ guess"
 NEED_NO_NAME = ("rule", "order", "features", "units", "multiclass")
 
 
@@ -167,13 +168,13 @@ def trouble(run: Run) -> str:
         return divergence(run)
     if not run.settings.hidden or not run.epoch or not run.counts.wrong[-1, TOGETHER]:
         return ""
-    if network.has_twins(run):
+    if outcome.has_twins(run):
         return "the hidden units started alike, so they learn alike: try init random"
-    if dead := [unit_name(run, *unit) for unit in network.dead_units(run)]:
+    if dead := [unit_name(run, *unit) for unit in outcome.dead_units(run)]:
         remedy = "a lower rate, scaled inputs, or another start"
         are = "is" if len(dead) == 1 else "are"
         return f"{abridged(dead)} {are} dead, with one output for all points: try {remedy}"
-    if network.has_stalled(run):
+    if outcome.has_stalled(run):
         return "it has stalled, as the loss no longer falls: try more units, another start, or another rate"
     return ""
 
@@ -186,11 +187,11 @@ def heading(run: Run) -> list[str]:
     return [about, ", ".join([f"rate {settings.text('rate')}", f"seed {settings.seed}", *unusual(run)])]
 
 
-def confusion_lines(run: Run, matrix: Indices, first: int = 0) -> list[str]:
-    """Rows are true classes, and columns guesses, both from class `first` on."""
-    names = [name[:15] for name in run.data.classes[first:]]
-    rows = [[name, *map(str, counts)] for name, counts in zip(names, matrix[first:, first:], strict=True)]
-    return aligned([["true \\ guess", *names], *rows])
+def confusion_lines(run: Run, matrix: Indices) -> list[str]:
+    """Rows are true classes, and columns guesses."""
+    names = [name[:15] for name in run.data.classes]
+    rows = [[name, *map(str, counts)] for name, counts in zip(names, matrix, strict=True)]
+    return aligned([[CONFUSION_CORNER, *names], *rows])
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -14,7 +14,7 @@ from perceptron_tui.tui.files import paths
 from perceptron_tui.tui.files.loading import File
 from perceptron_tui.tui.screens.form import Field, Form, Texts
 from perceptron_tui.tui.text import Line, Phrase, fit, padded, width, wrap
-from perceptron_tui.tui.widgets.lines import Lines
+from perceptron_tui.tui.widgets.pane import Lines
 
 WIDTH, WIDEST_CELL = 72, 14
 TEST_HELP = "a share of the rows to hold out, such as 0.2, or a file of test rows"

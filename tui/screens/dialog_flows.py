@@ -12,10 +12,10 @@ from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import SHAPE_SETTINGS
 from perceptron_tui.tui.colours import Ink
-from perceptron_tui.tui.files import autosave, loading, pictures, storage
+from perceptron_tui.tui.files import autosave, exports, loading, storage
 from perceptron_tui.tui.files.loading import File, OpenQuestion, UnreadableTable
 from perceptron_tui.tui.files.request import Request
-from perceptron_tui.tui.screens import numbers, saving
+from perceptron_tui.tui.screens import options, saving
 from perceptron_tui.tui.screens.columns import Columns, ColumnsDialog
 from perceptron_tui.tui.screens.data import DataMenu
 from perceptron_tui.tui.screens.dialog import Dialog
@@ -38,21 +38,21 @@ class DialogFlows:
             self._app.simulate_key(key)
 
     async def explain(self) -> None:
-        await self._app.push_screen_wait(Explanations(pictures.as_text(self._app.screen_lines())))
+        await self._app.push_screen_wait(Explanations(exports.as_text(self._app.screen_lines())))
 
     async def epoch(self) -> None:
-        epoch = await self._jobs.ask(numbers.epoch_dialog(self._session.run))
+        epoch = await self._jobs.ask(options.epoch_dialog(self._session.run))
         if epoch is not None:
             self._jobs.go_to(epoch)
 
     async def weights(self) -> None:
         layer, unit = self._session.view.listed_unit(self._session.run)
-        if run := await self._jobs.ask(numbers.weights_dialog(self._session.run, layer, unit)):
+        if run := await self._jobs.ask(options.weights_dialog(self._session.run, layer, unit)):
             self._session.go(run)
 
     async def point(self) -> None:
         view = self._session.view
-        if view.cursor and (point := await self._jobs.ask(numbers.point_dialog(self._session.run, view.cursor))):
+        if view.cursor and (point := await self._jobs.ask(options.point_dialog(self._session.run, view.cursor))):
             view.put_cursor(point)
 
     async def options(self) -> None:

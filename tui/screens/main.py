@@ -12,16 +12,14 @@ from textual.containers import Horizontal, Vertical
 from perceptron_tui.tui import keys
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.screens.controls import Controls
-from perceptron_tui.tui.state.course import Course
 from perceptron_tui.tui.state.scene import Scene, Screen
-from perceptron_tui.tui.state.session import Session
+from perceptron_tui.tui.state.session import Course, Session
 from perceptron_tui.tui.text import Phrase
 from perceptron_tui.tui.widgets.errors import ErrorsPane
 from perceptron_tui.tui.widgets.key_bar import KeyBar
 from perceptron_tui.tui.widgets.lesson import LessonBox
-from perceptron_tui.tui.widgets.lines import Lines
 from perceptron_tui.tui.widgets.network import NetworkPane
-from perceptron_tui.tui.widgets.pane import Pane
+from perceptron_tui.tui.widgets.pane import Lines, Pane
 from perceptron_tui.tui.widgets.points import PointsPane
 from perceptron_tui.tui.widgets.step import StepPane, message_lines
 from perceptron_tui.tui.widgets.top_row import TopRow

@@ -16,7 +16,7 @@ from perceptron_tui.model.words import rounded
 from perceptron_tui.tui.screens.dialog import Dialog
 from perceptron_tui.tui.screens.form import Field, Form, Texts
 from perceptron_tui.tui.step.arithmetic import Sum, digits_to_show, factor
-from perceptron_tui.tui.step.case import counted_as
+from perceptron_tui.tui.step.outcomes import counted_as
 
 TRIES = 3
 """Wrong answers, after which the right one is given."""

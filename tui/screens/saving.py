@@ -16,7 +16,7 @@ from perceptron_tui.model.runs.run import Run
 from perceptron_tui.tui import PROGRAM
 from perceptron_tui.tui.charts import errors, figure
 from perceptron_tui.tui.charts.views import VIEWS, Describe
-from perceptron_tui.tui.files import exports, paths, pictures, storage
+from perceptron_tui.tui.files import exports, paths, storage
 from perceptron_tui.tui.screens.dialog import Dialog
 from perceptron_tui.tui.screens.form import Field, Form, Texts
 from perceptron_tui.tui.screens.menu import Item, Menu
@@ -46,7 +46,7 @@ def saved_run(run: Run) -> Output:
     return Output("Save the run", ".run.json", lambda path: saved.dumps(run), about, is_save=True)
 
 
-def export_menu(scene: Scene, screen: pictures.Screen, light: bool) -> Menu[Output]:
+def export_menu(scene: Scene, screen: exports.Screen, light: bool) -> Menu[Output]:
     run = scene.run
 
     def item(name: str, about: str, ending: str, text: Callable[[], str]) -> Item[Output]:
@@ -71,10 +71,10 @@ def export_menu(scene: Scene, screen: pictures.Screen, light: bool) -> Menu[Outp
     items = [
         item("history", "each epoch's counts, as CSV", "-history.csv", lambda: exports.history_csv(run)),
         item("weights", "in the data's own units, as CSV", "-weights.csv", lambda: exports.weights_csv(run)),
-        item("svg", "the screen as a picture", ".svg", lambda: pictures.as_svg(screen, light)),
-        item("text", "the screen as text", "-screen.txt", lambda: pictures.as_text(screen)),
+        item("svg", "the screen as a picture", ".svg", lambda: exports.as_svg(screen, light)),
+        item("text", "the screen as text", "-screen.txt", lambda: exports.as_text(screen)),
         item("command", "the command line that repeats this run", ".sh", lambda: exports.command_line(run)),
-        drawn("figure", "the chart in Points", VIEWS.get(scene.view.chart, VIEWS["scatter"])),
+        drawn("figure", "the chart in Points", VIEWS[scene.view.chart]),
         drawn("errors", "the chart in Errors", errors.describe),
         item("points", "the points, as CSV", "-points.csv", lambda: "\n".join([*exports.points_csv(run), ""])),
         Item("updates", "the table of updates: .csv, .md, .tex or .txt", updates),

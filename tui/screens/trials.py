@@ -23,7 +23,7 @@ from perceptron_tui.tui.screens.form import Field, Form, Texts
 from perceptron_tui.tui.screens.jobs import in_turns
 from perceptron_tui.tui.terminal.app import TerminalApp
 from perceptron_tui.tui.text import Line, Phrase
-from perceptron_tui.tui.widgets.lines import Lines
+from perceptron_tui.tui.widgets.pane import Lines
 from perceptron_tui.tui.widgets.table import Rows, Table
 
 VARIED = (

@@ -5,7 +5,7 @@ from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.scene import Scene
 from perceptron_tui.tui.step import network, neuron, outcomes
 from perceptron_tui.tui.step.arithmetic import Sum
-from perceptron_tui.tui.step.case import Case, case_of
+from perceptron_tui.tui.step.outcomes import Case, case_of
 from perceptron_tui.tui.text import Line, Phrase, length, width
 
 NEURON_ROWS = 4

@@ -1,6 +1,6 @@
 """One point forward through a network, and its error backward, with the numbers filled in."""
 
-from perceptron_tui.model.analysis.network import Place
+from perceptron_tui.model.analysis.outcome import Place
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.learning.activations import ACTIVATIONS
 from perceptron_tui.model.learning.network import Layers, one_point
@@ -10,7 +10,7 @@ from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports.wording import unit_name
 from perceptron_tui.tui.state.scene import Scene
 from perceptron_tui.tui.step.arithmetic import Sum, digits_to_show, factor
-from perceptron_tui.tui.step.case import Case
+from perceptron_tui.tui.step.outcomes import Case
 from perceptron_tui.tui.text import Line, Phrase, length, width
 
 ROWS = 5

@@ -6,7 +6,7 @@ from perceptron_tui.model.words import rounded
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.scene import Scene
 from perceptron_tui.tui.step.arithmetic import Sum, digits_to_show, factor
-from perceptron_tui.tui.step.case import Case, class_name, counted_as, guess_text, why_words
+from perceptron_tui.tui.step.outcomes import Case, class_name, counted_as, guess_text, why_words
 from perceptron_tui.tui.text import Line, Phrase, fit_name, length, padded, width
 
 OUTPUT_ROOM = 44

@@ -12,12 +12,11 @@ from perceptron_tui.model.words import rounded
 from perceptron_tui.tui import keys
 from perceptron_tui.tui.charts import drawing, errors
 from perceptron_tui.tui.charts.errors import LOSSES, TEST, TEST_LOSS, UPDATES, WRONG
-from perceptron_tui.tui.charts.picture import Picture
+from perceptron_tui.tui.charts.plot import Picture
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.scene import Scene
 from perceptron_tui.tui.text import Line, Phrase, hint, wrap
-from perceptron_tui.tui.widgets.lines import Lines
-from perceptron_tui.tui.widgets.pane import BORDER_ROOM, Pane, spaced
+from perceptron_tui.tui.widgets.pane import BORDER_ROOM, Lines, Pane, spaced
 from perceptron_tui.tui.widgets.table import Rows, Table
 
 SIDE_BY_SIDE = 100

@@ -5,10 +5,9 @@ from textual.widgets import Static
 from perceptron_tui.model.lessons.from_toml import built_in
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.tui.colours import Ink
-from perceptron_tui.tui.state.course import Course
+from perceptron_tui.tui.state.session import Course
 from perceptron_tui.tui.text import Line, Phrase, hint
-from perceptron_tui.tui.widgets.lines import content_of
-from perceptron_tui.tui.widgets.pane import GAP
+from perceptron_tui.tui.widgets.pane import GAP, content_of
 
 
 class LessonBox(Static):

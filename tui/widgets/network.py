@@ -7,7 +7,7 @@ from textual import events
 from textual.binding import BindingType
 from textual.message import Message
 
-from perceptron_tui.model.analysis.network import Place
+from perceptron_tui.model.analysis.outcome import Place
 from perceptron_tui.model.words import rounded
 from perceptron_tui.tui import keys
 from perceptron_tui.tui.charts import network
@@ -15,8 +15,7 @@ from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports.wording import unit_name
 from perceptron_tui.tui.state.scene import Scene
 from perceptron_tui.tui.text import Line, Phrase, hint
-from perceptron_tui.tui.widgets.lines import Lines
-from perceptron_tui.tui.widgets.pane import Pane
+from perceptron_tui.tui.widgets.pane import Lines, Pane
 
 
 class NetworkPane(Pane, Lines):

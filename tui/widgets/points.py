@@ -12,17 +12,15 @@ from perceptron_tui.model.errors import InputError
 from perceptron_tui.tui import keys
 from perceptron_tui.tui.charts import drawing, matrices, tiles
 from perceptron_tui.tui.charts.cursor import Cursor, Point
-from perceptron_tui.tui.charts.description import Gallery
-from perceptron_tui.tui.charts.picture import Picture
+from perceptron_tui.tui.charts.description import Gallery, Matrix
+from perceptron_tui.tui.charts.plot import Picture
 from perceptron_tui.tui.charts.views import VIEWS
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.state.scene import Scene
 from perceptron_tui.tui.state.view import middle_of
 from perceptron_tui.tui.text import Phrase
-from perceptron_tui.tui.widgets.lines import Lines
-from perceptron_tui.tui.widgets.pane import BORDER_ROOM, GAP, Pane, spaced
+from perceptron_tui.tui.widgets.pane import BORDER_ROOM, GAP, Lines, Pane, spaced
 
-MATRICES = {"confusion": matrices.confusion, "gram": matrices.gram}
 TALL = 14
 WHEEL_ZOOM = 2**0.5
 
@@ -72,11 +70,10 @@ class PointsPane(Pane, Lines):
         return self.scene is not None and self.scene.view.chart == "scatter"
 
     def _picture(self, scene: Scene, width: int, height: int) -> Picture:
-        if scene.view.chart in MATRICES:
-            rows = len(scene.run.problem.y if scene.view.chart == "gram" else scene.marks)
-            self._first_row = max(min(self._first_row, rows - 1), 0)
-            return MATRICES[scene.view.chart](scene, self._first_row)
         described = VIEWS[scene.view.chart](scene, drawing.room_in(width, height))
+        if isinstance(described, Matrix):
+            self._first_row = max(min(self._first_row, len(described.names) - 1), 0)
+            return matrices.draw(described, self._first_row)
         if isinstance(described, Gallery):
             return tiles.draw(described, width, height, scene.screen)
         picture = drawing.draw(described, width, height, scene.screen)
@@ -115,7 +112,7 @@ class PointsPane(Pane, Lines):
         if not self.scene:
             return False
         if action == "move":
-            return self.scene.view.chart in MATRICES
+            return VIEWS[self.scene.view.chart] in (matrices.gram, matrices.confusion)
         return self.scene.view.cursor is not None
 
     def action_move(self, by: int) -> None:

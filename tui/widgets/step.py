@@ -11,8 +11,7 @@ from perceptron_tui.tui.state.verdicts import Assessment, question
 from perceptron_tui.tui.step import lines as step_lines
 from perceptron_tui.tui.step import network
 from perceptron_tui.tui.text import Line, Phrase, as_many_as_fit, wrap
-from perceptron_tui.tui.widgets.lines import Lines
-from perceptron_tui.tui.widgets.pane import BORDER_ROOM, Pane
+from perceptron_tui.tui.widgets.pane import BORDER_ROOM, Lines, Pane
 from perceptron_tui.tui.widgets.top_row import settings_line
 
 NETWORK_KEY = "} for a network"

@@ -10,7 +10,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from perceptron_tui.tui.text import Line
-from perceptron_tui.tui.widgets.lines import strip_of
+from perceptron_tui.tui.widgets.pane import strip_of
 
 
 @dataclass(frozen=True)

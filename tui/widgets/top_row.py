@@ -4,7 +4,7 @@ from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports.wording import unusual
 from perceptron_tui.tui.state.scene import Scene
 from perceptron_tui.tui.text import Line, Phrase, as_many_as_fit, fit, length, padded
-from perceptron_tui.tui.widgets.lines import Lines
+from perceptron_tui.tui.widgets.pane import Lines
 
 
 class TopRow(Lines):

@@ -13,7 +13,7 @@ from perceptron_tui.model.data.table.cells import listed
 from perceptron_tui.model.data.table.table import Table, check_shape
 from perceptron_tui.model.data.table.typed import from_arrays, from_arrow
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.learning.jit import importing_scipy
+from perceptron_tui.model.learning.cores import importing_scipy
 from perceptron_tui.model.limits import MAX_CELLS, MAX_UNPACKED
 
 ZIP, NPY = b"PK\x03\x04", b"\x93NUMPY"
