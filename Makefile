@@ -9,8 +9,10 @@ LINKS := $(VENV)/typecheck/perceptron_tui
 run: $(VENV)/.app
 	@$(BIN)/perceptron-tui $(ARGS)
 
+# Many tests start the program, which is quicker from bytecode. A third worker uses the time that others wait for a pty.
 test: $(VENV)/.dev
-	$(BIN)/pytest -q -n 2 $(ARGS)
+	$(BIN)/python -m compileall -q app.py model tui
+	$(BIN)/pytest -q -n 3 --dist worksteal $(ARGS)
 
 # mypy and import-linter cannot follow package-dir, so they are shown the installed layout as a folder of links.
 lint: $(VENV)/.dev

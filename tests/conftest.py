@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import json
 import random
 import shlex
@@ -13,6 +14,12 @@ pytest.register_assert_rewrite("real_app")
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.register_profile("long", deadline=None, database=None, max_examples=20_000)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """The libraries that the tests have imported stay, so the garbage collector need not keep looking through them."""
+    gc.freeze()
+    gc.set_threshold(50_000, 10, 10)
 
 
 @pytest.fixture(autouse=True)
