@@ -22,6 +22,8 @@ PLAIN_WORK = 6_000_000
 """Work is counted in units of about one multiplication. Plain Python does this much in a third of a second."""
 NOTICED_WORK = 200_000
 """And this much in about the time that a frame takes to draw."""
+HEAD_START = 0.1
+"""Seconds for a short job to finish in, before a thread that compiles starts to share the interpreter with it."""
 
 in_background = False
 """The app sets this. A thread then does the compiling, while the loop goes on as plain Python."""
@@ -61,7 +63,8 @@ class Loop:
             if self.is_quick or work > PLAIN_WORK:
                 self._compile(arguments)
             elif self.is_wanted and not self._thread:
-                self._thread = threading.Thread(target=self._compile_quietly, args=(arguments,), daemon=True)
+                self._thread = threading.Timer(HEAD_START, self._compile_quietly, (arguments,))
+                self._thread.daemon = True
                 self._thread.start()
         if self._compiled:
             return self._compiled(*arguments)

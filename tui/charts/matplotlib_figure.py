@@ -193,7 +193,7 @@ def matrix(described: Matrix, title: str) -> Figure:
     count = len(described.names)
     stride = count // MOST_CELLS_ACROSS + 1
     colours = LinearSegmentedColormap.from_list(
-        "", [PAPER.light, shade_colour(shade_of(Ink.BLUE, LEVELS - 1), light=True)]
+        "", [PAPER.light, shade_colour(shade_of(Ink.BLUE, LEVELS // 2), light=True)]
     )
     edges = -0.5, max(count, 1) - 0.5
     figure.colorbar(axes.imshow(described.values[::stride, ::stride], colours, extent=(*edges, *edges[::-1])))

@@ -94,6 +94,8 @@ def _update(scene: Scene, fitted: Fitted, way: Layers, unit: Place, room: int) -
     text = f": w += {rate}×{error}×input"
     if run.learner.hyper.batch > 1:
         text += ", with its batch"
+    if run.learner.hyper.drifts:
+        text += f", and the weights {run.learner.hyper.drift_words}"
     if run.taken and run.taken.moved(0):
         before = fitted.layers[layer][index]
         after = run.fitted_at(run.taken.after).layers[layer][index]

@@ -194,7 +194,7 @@ def _besides(scene: Scene, case: Case) -> list[str]:
         else:
             words.append(f"{place % batch + 1} of a batch of {size}")
     if run.learner.hyper.drifts and scene.before:
-        words.append(f"and they {run.learner.hyper.drift_words}")
+        words.append(f"and the weights {run.learner.hyper.drift_words}")
     return words
 
 
