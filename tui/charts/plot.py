@@ -111,8 +111,10 @@ class Chart:
         if not joined:
             in_view = self.across.holds(xs) & self.up.holds(ys)
             xs, ys = xs[in_view], ys[in_view]
-            if marker != DOTS:
-                return self.scatter({marker: np.unique(self.cells(xs, ys))})
+            if marker != DOTS:  # such marks change with every frame, and each simply fills its cell
+                layer = self.scatter({})
+                layer.flat[self.cells(xs, ys)] = ord(marker)
+                return layer
         shares = np.column_stack([xs - self.across.low, ys - self.up.low]) / (self.across.width, self.up.width)
         pieces = clip_path(shares) if joined else [shares.clip(0, 1)]
         strokes = tuple((piece[:, 0].tobytes(), piece[:, 1].tobytes()) for piece in pieces if len(piece))
