@@ -17,8 +17,6 @@ from perceptron_tui.model.learning import matrices, orders
 
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 """The loops allocate nothing, so numba's reference counting would only slow them."""
-LEFT_AS_CALLS = ("sum_on_paper", "list_mistakes")
-"""Every other function is copied into its caller, which is quicker to run."""
 ADDS_IN_ANY_ORDER = "quick_sum"
 VERSION = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 """numba notices a change to a loop's own file, but not to the functions that it calls. So this is in its name."""
@@ -95,6 +93,5 @@ def _register_callees(function: Callable[..., Any]) -> None:
             if callee not in _registered:
                 _registered.add(callee)
                 reorders = {"reassoc", "contract"} if callee.__name__ == ADDS_IN_ANY_ORDER else False
-                inlined = callee.__name__ not in LEFT_AS_CALLS
-                register_jitable(fastmath=reorders, forceinline=inlined, **OPTIONS)(callee)
+                register_jitable(fastmath=reorders, forceinline=True, **OPTIONS)(callee)
                 _register_callees(callee)
