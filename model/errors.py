@@ -7,6 +7,10 @@ class InputError(ValueError):
     """Bad input. The message is one line for the user, and names the cause."""
 
 
+class OneClass(InputError):
+    """Random points came out all of one class. Another seed may give two."""
+
+
 class LabelQuestion(InputError):
     """A table leaves open which column is the label. The app asks; a command prints the message."""
 

@@ -18,6 +18,7 @@ from perceptron_tui.model.data.features import Pipeline
 from perceptron_tui.model.data.problem import Setup, Source
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning import cores
+from perceptron_tui.model.learning.epochs import ONE_LAYER
 from perceptron_tui.model.learning.learner import Learner, Points
 from perceptron_tui.model.learning.state import TOGETHER, State
 from perceptron_tui.model.learning.trainer import Keep, Limits, Trainer
@@ -277,10 +278,12 @@ def _trained(
     state: State, settings: Settings, learner: Learner, points: Points, epochs: int
 ) -> tuple[State, list[int]]:
     """After exactly so many epochs; and the updates of each."""
-    # A loss costs a pass of its own, and whether training ends up converged depends only on the last two.
-    stages = [(epochs, Keep.UPDATES)]
-    if learner.rule.loss and epochs > 2:
-        stages = [(epochs - 2, Keep.NO_LOSS), (2, Keep.UPDATES)]
+    # A loss costs a pass of its own, and only the last epochs tell whether training ends up converged.
+    can_level = not learner.hidden and state.epoch + epochs > ONE_LAYER.epochs
+    watched = min(ONE_LAYER.epochs + 1 if can_level else 1, epochs) if learner.rule.loss else epochs
+    stages = (
+        [(epochs - watched, Keep.NO_LOSS), (watched, Keep.UPDATES)] if watched < epochs else [(epochs, Keep.UPDATES)]
+    )
     updates: list[int] = []
     work = epochs * len(points.y) * learner.work_per_point(len(points.y))
     with cores.threads_for(learner.copies, work, learner.uses_blas) as threads:

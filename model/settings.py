@@ -146,7 +146,7 @@ TEXTBOOK: dict[str, Any] = {
     "order": "given",
     "scale": "none",
 }
-TABLE_DEFAULTS: dict[str, Any] = {"scale": "standard", "order": "shuffle", "rule": "steady"}
+TABLE_DEFAULTS: dict[str, Any] = {"scale": "standard", "order": "shuffle", "rule": "steady", "init": "zeros"}
 
 
 def validate(values: dict[str, Any]) -> None:

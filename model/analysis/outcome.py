@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from perceptron_tui.model.arrays import Flags, Floats, Indices, Labels
-from perceptron_tui.model.data.dataset import Dataset
+from perceptron_tui.model.arrays import Flags, Indices, Labels
 from perceptron_tui.model.learning.activations import ACTIVATIONS
+from perceptron_tui.model.learning.epochs import ONE_LAYER
 from perceptron_tui.model.learning.evaluate import evaluate
 from perceptron_tui.model.learning.neuron import Hidden
-from perceptron_tui.model.learning.rules import Epochs
+from perceptron_tui.model.learning.rules import Epochs, none_wrong_or_loss_is_still
 from perceptron_tui.model.learning.state import TOGETHER
 from perceptron_tui.model.runs.run import Run
 
@@ -15,9 +15,17 @@ LEAST_DIGITS, EXACT_DIGITS = 6, 17
 Place = tuple[int, int]
 """A unit's layer, and its place in that."""
 SAMPLE = 2000
-STALL_EPOCHS = 300
-STALL_SHARE = 0.01
-"""It has stalled if so many epochs lower its least loss by under this share."""
+HARDLY_EVER, SMALLER = 1 / 3, 2 / 3
+
+
+def ending(run: Run) -> str:
+    """`converged`, `none wrong` or `stalled`; or nothing, if training has further to go."""
+    if run.state.stalled:
+        return "stalled"
+    if not run.converged:
+        return ""
+    ends_when_right = run.rule.has_converged is none_wrong_or_loss_is_still
+    return "none wrong" if ends_when_right and not run.counts.wrong[-1:, : run.state.learners].any() else "converged"
 
 
 def converged_epoch(run: Run) -> int | None:
@@ -30,8 +38,11 @@ def converged_epoch(run: Run) -> int | None:
         return min(int(with_updates[-1]) + 2, run.epoch) if len(with_updates) else 1
 
     updates, wrong, loss = (series[:, : run.state.learners] for series in (counts.updates, counts.wrong, counts.loss))
-    loss_before = np.vstack([np.full_like(loss[:1], np.inf), loss[:-1]])
-    had_converged = run.rule.has_converged(Epochs(updates, wrong, loss, loss_before)).all(axis=1)
+    has_levelled = np.zeros(loss.shape, bool)
+    for copy, level_epochs in enumerate(run.state.count("level_epochs").astype(int).tolist()):
+        if not run.settings.hidden:
+            has_levelled[max(run.epoch - 1 - level_epochs + ONE_LAYER.epochs, 0) :, copy] = True
+    had_converged = run.rule.has_converged(Epochs(updates, wrong, loss, has_levelled)).all(axis=1)
     unconverged = np.flatnonzero(~had_converged[:-1])
     return int(unconverged[-1]) + 2 if len(unconverged) else 1
 
@@ -68,43 +79,27 @@ def class_sizes(y: Labels, classes: int) -> Indices:
     return np.bincount(y, minlength=classes)
 
 
-def baseline_wrong(run: Run) -> int:
-    """Of the training points, by always guessing their commonest class."""
-    return len(run.problem.y) - int(class_sizes(run.problem.y, 1).max())
+def commonest_class(run: Run) -> int:
+    return int(class_sizes(run.problem.y, 1).argmax())
+
+
+def baseline_wrong(run: Run, y: Labels) -> int:
+    """Of points with these classes, by always guessing the commonest class of the training points."""
+    return int(np.count_nonzero(y != commonest_class(run)))
+
+
+def overlooked_classes(run: Run) -> list[int]:
+    """The smaller classes that are guessed for far fewer training points than belong to them."""
+    count = len(run.data.classes)
+    sizes, guessed = class_sizes(run.problem.y, count), class_sizes(run.judge().guesses, count)
+    found: list[int] = np.flatnonzero((guessed < HARDLY_EVER * sizes) & (sizes < SMALLER * sizes.max())).tolist()
+    return found
 
 
 def recalls(y: Labels, wrong: Flags, classes: int) -> list[float | None]:
     """For each class, the share of its points that are guessed right; None if it has none."""
     pairs = zip(class_sizes(y[~wrong], classes).tolist(), class_sizes(y, classes).tolist(), strict=True)
     return [right / size if size else None for right, size in pairs]
-
-
-def effects(run: Run) -> Floats:
-    """Each weight times its input's standard deviation, so that they can be compared. A row for each perceptron."""
-    x = run.problem.x
-    mean = np.einsum("ij->j", x) / len(x)
-    bands = (x[start : start + 10_000] - mean for start in range(0, len(x), 10_000))
-    spread = np.sqrt(sum(np.einsum("ij,ij->j", band, band) for band in bands) / len(x))
-    found = np.array([perceptron.scaled[:-1] * spread for perceptron in run.perceptrons])
-    for inputs in _inputs_of_word_columns(run.data):
-        # Each row has one of these at 1, so what their weights have in common is only more bias.
-        shares = run.problem.raw[:, inputs].mean(axis=0)
-        found[:, inputs] -= np.outer(run.weights[:, inputs] @ shares, np.sqrt(shares * abs(1 - shares)))
-    return found
-
-
-def _inputs_of_word_columns(data: Dataset) -> list[slice]:
-    """For each column of over two words."""
-    if not any("=" in name for name in data.inputs):
-        return []
-    from perceptron_tui.model.data.table.schema import schema_of
-
-    found, start = [], 0
-    for source in schema_of(data).sources:
-        if len(source.inputs) > 1:
-            found.append(slice(start, start + len(source.inputs)))
-        start += len(source.inputs)
-    return found
 
 
 def digits_needed(run: Run) -> int:
@@ -147,13 +142,3 @@ def dead_units(run: Run) -> list[Place]:
 def has_twins(run: Run) -> bool:
     """Are all the units of a layer alike? Then they get the same updates, and stay so."""
     return any(len(layer) > 1 and (layer == layer[0]).all() for layer in run.fitted.layers[:-1])
-
-
-def has_stalled(run: Run) -> bool:
-    counts = run.counts
-    if not run.epoch or not counts.wrong[-1, TOGETHER]:
-        return False
-    if run.converged or run.epoch < 2 * STALL_EPOCHS:
-        return run.converged
-    losses = counts.loss[-2 * STALL_EPOCHS :, TOGETHER]
-    return bool(losses[STALL_EPOCHS:].min() > (1 - STALL_SHARE) * losses[:STALL_EPOCHS].min())

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_tui.model import streams
+from perceptron_tui.model.analysis import validation
 from perceptron_tui.model.analysis.proof import proves_inseparable
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.features import Pipeline, column_range, standardised
@@ -30,6 +31,8 @@ MAX_WORK = 6e9
 """Multiplications to spend on one problem, all its classes together: a few seconds."""
 LARGE_FACTOR = 20
 """A large problem may take this many times more, since the solver does them far faster there."""
+TRUTH_TABLE_ROWS = 16
+"""So few rows are a worked example, with no further rows to predict."""
 MAX_ADVICE_CELLS = 2_000_000
 
 
@@ -91,7 +94,7 @@ def overall(each: list[Verdict]) -> bool | None:
 
 
 def advice(problem: Problem, settings: Settings, unit: int, wanted: Wanted = always) -> Settings | None:
-    """The least change of bias or features that was found to make the points separable."""
+    """The least change of bias or features that was found to make the points separable, and does no harm."""
     extras: list[tuple[str, ...]] = [("products",), ("squares",), ("squares", "products")]
     if not settings.bias:
         extras.insert(0, ())  # a bias alone
@@ -110,9 +113,19 @@ def advice(problem: Problem, settings: Settings, unit: int, wanted: Wanted = alw
             continue
         search = Search(wanted, lambda search: None, 1 / 4)
         positive = wider.y == wider.positive(unit)
-        if search.decide(wider.x, positive, True, wider.raw, Pipeline(wider.pipeline.sets)).separable:
+        verdict = search.decide(wider.x, positive, True, wider.raw, Pipeline(wider.pipeline.sets))
+        if verdict.separable and _may_help(problem, trial, settings, wanted):
             return trial
     return None
+
+
+def _may_help(problem: Problem, new: Settings, old: Settings, wanted: Wanted) -> bool:
+    """With enough features any rows can be split, by learning their noise. That must not pass for a remedy."""
+    if not problem.setup.source.is_table or new.features == old.features:
+        return True
+    if len(problem.y) <= TRUTH_TABLE_ROWS:
+        return not any(name.startswith("random") for name in new.features)
+    return validation.predicts_better(problem, new, old, wanted)
 
 
 class _Points:

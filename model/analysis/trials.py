@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron_tui.model.data.examples import fresh_points
 from perceptron_tui.model.data.problem import Problem, Setup
-from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.errors import InputError, OneClass
 from perceptron_tui.model.learning.evaluate import evaluate
 from perceptron_tui.model.learning.learner import Points
 from perceptron_tui.model.learning.trainer import Limits, Trainer
@@ -28,6 +28,8 @@ class Trial(NamedTuple):
     converged: bool
     test_error: float | None
     overflowed: bool
+    one_class: bool = False
+    """Its random points were all of one class, so it was not trained."""
 
 
 def variations(text: str, setup: Setup, settings: Settings) -> dict[str, Settings]:
@@ -51,7 +53,9 @@ def variations(text: str, setup: Setup, settings: Settings) -> dict[str, Setting
 class Experiment:
     """So many trials of each variation, and their results so far."""
 
-    def __init__(self, run: Run, runs: int, vary: str, limits: Limits) -> None:
+    def __init__(self, run: Run, runs: int, vary: str, limits: Limits, seed: int | None = None) -> None:
+        """The trials' seeds count up from `seed`, or else from the run's own."""
+        self.seed = run.settings.seed if seed is None else seed
         self.setup, self.base = run.problem.setup, run.settings
         self.runs, self.vary, self.limits = runs, vary, limits
         self.variations = variations(vary, self.setup, self.base)
@@ -75,7 +79,7 @@ class Experiment:
 
     def trials(self, label: str, first: int, count: int) -> Iterator[Trial | None]:
         settings = self.variations[label]
-        return trials(self.setup, self.base, settings.with_seed((settings.seed + first) & MAX_SEED), count, self.limits)
+        return trials(self.setup, self.base, settings.with_seed((self.seed + first) & MAX_SEED), count, self.limits)
 
     def start_of(self, label: str, trial: Trial) -> Run:
         return trial_start(self.setup, self.base, self.variations[label], trial.seed)
@@ -104,6 +108,9 @@ def trials(setup: Setup, base: Settings, varied: Settings, runs: int, limits: Li
             points = _points(setup, base, settings)
             if not problem or points is not problem.setup or _seed_shapes_problem(settings):
                 problem = Problem.of(points, settings)
+        except OneClass:
+            yield Trial(settings.seed, 0, 0, False, None, False, one_class=True)
+            continue
         except InputError as error:
             raise InputError(f"with seed {settings.seed}, {error}") from None
         yield from _trial(problem, settings, limits, runs - i - 1)
@@ -133,14 +140,17 @@ def _trial(problem: Problem, settings: Settings, limits: Limits, to_come: int) -
     yield Trial(settings.seed, state.updates, state.epoch, finite and state.converged, error, not finite)
 
 
-def summary(done: Sequence[Trial]) -> dict[str, Any]:
+def summary(trials: Sequence[Trial]) -> dict[str, Any]:
+    done = [trial for trial in trials if not trial.one_class]
+
     def spread(values: list[Any]) -> dict[str, float] | None:
         if not values:
             return None
         return {"mean": float(np.mean(values)), "median": float(np.median(values)), "max": max(values)}
 
     return {
-        "runs": len(done),
+        "runs": len(trials),
+        "one_class_runs": len(trials) - len(done),
         "converged_runs": sum(trial.converged for trial in done),
         "overflowed_runs": sum(trial.overflowed for trial in done),
         "updates": spread([trial.updates for trial in done]),

@@ -14,7 +14,7 @@ from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.curve import Curve
 from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.shapes import Draw
-from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.errors import InputError, OneClass
 from perceptron_tui.model.limits import check_size
 from perceptron_tui.model.settings import TABLE_DEFAULTS, Settings
 from perceptron_tui.model.streams import Stream
@@ -89,7 +89,7 @@ def example(name: str, settings: Settings, choices: Choices | None = None) -> Da
         target = _target(x, settings)
         y = _split(x, target, settings)
     if _flip(y, len(classes), settings, Stream.NOISE) and not _has_two(y):
-        raise InputError(f"noise {settings.noise:g} leaves only one class; try more points or another seed")
+        raise OneClass(f"noise {settings.noise:g} leaves only one class; try more points or another seed")
     return Dataset(name, inputs, classes, x, y, target=target)
 
 
@@ -186,9 +186,7 @@ def _given_target(x: Floats, text: str) -> Curve:
     if len(gaps):
         raise InputError(f"the target {target.text!r} has no value at x = {gaps[0]:.3g}; it needs one from -1 to 1")
     if not _has_two(_above(target, x)):
-        raise InputError(
-            f"the target {target.text!r} leaves only one class; it must pass among the points, from -1 to 1"
-        )
+        raise OneClass(f"the target {target.text!r} leaves only one class; it must pass among the points, from -1 to 1")
     return target
 
 

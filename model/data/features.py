@@ -16,6 +16,8 @@ from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.limits import MAX_VALUE, check_size
 from perceptron_tui.model.settings import Settings
 
+ROUNDING = 1e-13
+
 
 @dataclass(frozen=True)
 class FeatureSet:
@@ -80,7 +82,11 @@ def standardised(rows: Floats, centred: bool) -> tuple[Floats, Floats, Floats]:
     """The rows at spread 1, with the centre and spread that did it. A constant column becomes 0, or ±1 uncentred."""
     low, high = column_range(rows)
     count = max(len(rows), 1)
-    constant = low == high
+    # Fractions such as 0.3 and 0.30000000000000004 differ only by rounding, but whole numbers are exact.
+    is_rounding = (high - low <= ROUNDING * abs(high)) & ((low % 1 != 0) | (high % 1 != 0))
+    constant = (low == high) | is_rounding
+    if (is_rounding & (low != high)).any():
+        rows = np.where(constant, low, rows)
     mean = np.where(constant, low, narrow.reduce(np.add, rows) / count)
     scaled = narrow.apply(np.subtract, rows, mean)
     spread = np.sqrt(np.einsum("ij,ij->j", scaled, scaled) / count)

@@ -136,7 +136,8 @@ class Epochs(NamedTuple):
     wrong: Any
     """By the working weights. It is only counted where it matters: under a loss, or where the weights drift."""
     loss: Any
-    loss_before: Any
+    has_levelled: Any
+    """Has the loss stopped falling? See `epochs`."""
 
 
 def made_no_update(epochs: Epochs) -> Any:
@@ -145,7 +146,7 @@ def made_no_update(epochs: Epochs) -> Any:
 
 def loss_is_still(epochs: Epochs) -> Any:
     """The loss of a perfect fit shrinks by the same share for ever, so a loss of nearly 0 counts too."""
-    return (abs(epochs.loss - epochs.loss_before) < 1e-6 * epochs.loss) | (epochs.loss < 1e-24)
+    return epochs.has_levelled | (epochs.loss < 1e-24)
 
 
 def none_wrong_or_loss_is_still(epochs: Epochs) -> Any:

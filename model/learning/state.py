@@ -14,8 +14,8 @@ Moment = tuple[int, int]
 """The epochs that are finished, and the points that have been taken in the next."""
 Columns = Mapping[str, slice]
 
-COUNTS = ("updates", "steps", "pocket_wrong", "earlier_updates", "loss", "converged")
-"""Each learner's single numbers. The last three are as the latest finished epoch left them."""
+COUNTS = ("updates", "steps", "pocket_wrong", "earlier_updates", "loss_mark", "level_epochs", "stalled", "converged")
+"""Each learner's single numbers. The last five are as the latest finished epoch left them; see `epochs`."""
 TOGETHER = -1
 """In place of a learner's number: all of them together."""
 
@@ -90,6 +90,11 @@ class State(Arrays):
         return all(self.count("converged").tolist())
 
     @property
+    def stalled(self) -> bool:
+        """Has a network's loss stopped falling, with points still wrong?"""
+        return bool(self.count("stalled")[0])
+
+    @property
     def updates(self) -> int:
         return int(sum(self.count("updates").tolist()))
 
@@ -112,7 +117,7 @@ class State(Arrays):
         """A copy that has these weights, and has not converged."""
         other = self.with_numbers(self.table, self.moment)
         other["weights"] = weights
-        other["converged"] = 0.0
+        other["converged"] = other["stalled"] = 0.0
         return other
 
 

@@ -51,6 +51,11 @@ class Limits(NamedTuple):
     points: int = NO_LIMIT
     watched: int | None = None
     """The output whose updates count toward the limit, or None for all."""
+    until_stalled: bool = True
+    """Under `until_converged`, a network stops at a stall too."""
+
+    def ends_at(self, state: State) -> bool:
+        return self.until_converged and (state.converged or (self.until_stalled and state.stalled))
 
 
 class Slice(NamedTuple):
@@ -116,11 +121,11 @@ class Trainer:
         epochs, updates, points = limits.epochs, limits.updates, limits.points
         earlier_work = self.loop.plain_work
         may_stop_soon = limits.until_converged or updates != NO_LIMIT or self._rests
-        while epochs > 0 and updates > 0 and points > 0 and not (limits.until_converged and state.converged):
+        while epochs > 0 and updates > 0 and points > 0 and not limits.ends_at(state):
             has_lasted = self.loop.plain_work > earlier_work + jit.NOTICED_WORK
             if keep is not Keep.POINTS and (has_lasted or not may_stop_soon):
                 self.expect(min(epochs * self._count, points))
-            done = self.advance(state, Limits(epochs, updates, limits.until_converged, points, limits.watched), keep)
+            done = self.advance(state, Limits(epochs, updates, limits.until_converged, points, *limits[4:]), keep)
             yield done
             if not done.finite:
                 return
@@ -164,9 +169,11 @@ class Trainer:
         finished = len(counts)
         if self.learner.rule.loss and (sound := _sound_rows(counts.loss)) < finished:
             finite, finished, kept = False, sound, sound
-        if limits.until_converged and (before := _rows_before(ends.count("converged")[:finished] == 1)) < finished:
-            finite, finished = True, before + 1
-            kept = finished if is_whole else kept
+        if limits.until_converged:
+            may_stop = ends.count("converged") + limits.until_stalled * ends.count("stalled")
+            if (before := _rows_before(may_stop[:finished] > 0)) < finished:
+                finite, finished = True, before + 1
+                kept = finished if is_whole else kept
 
         state = start
         if kept:

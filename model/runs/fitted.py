@@ -58,15 +58,16 @@ class Fitted:
             return self.pipeline.without_kernel.to_data_units(primal)
         return self.own_layers[0] if self.learner.is_linear else None
 
-    def sums(self, raw: Floats) -> Floats:
-        """For each raw row, a sum for each output."""
+    def sums(self, raw: Floats, on_paper: bool = False) -> Floats:
+        """For each raw row, a sum for each output. Making ties exact, as they are `on_paper`, takes longer."""
+        on_paper |= self.pipeline.kernel is not None
         with np.errstate(over="ignore", invalid="ignore"):
-            if self.pipeline.changes_nothing and self.learner.is_linear:
+            if self.pipeline.changes_nothing and self.learner.is_linear and not on_paper:
                 return self.learner.sums(self.weights, raw).T
             sums = np.empty((self.learner.outputs, len(raw)))
             for band in self._bands(raw):
                 x = self.pipeline.apply(raw[band])
-                sums[:, band] = self.sums_on_paper(x) if self.pipeline.kernel else self.learner.sums(self.weights, x)
+                sums[:, band] = self.sums_on_paper(x) if on_paper else self.learner.sums(self.weights, x)
         return sums.T
 
     def sums_on_paper(self, x: Floats) -> Floats:

@@ -43,7 +43,7 @@ def states_from_version_3(flat: Floats, learner: Learner, columns: Columns) -> A
         "sums": weights[..., points : 2 * points],
         "kept_sums": kept[..., points : 2 * points],
         "earlier_updates": tally["updates"] - tally["epoch_updates"],
-        "loss" if learner.rule.loss else "pocket_wrong": tally["score"],
+        "pocket_wrong": tally["score"] * learner.rule.reported.keeps_best,
     }
     states = Arrays(np.zeros((len(flat), learner.copies, columns["converged"].stop)), columns)
     for name in columns.keys() & found.keys():

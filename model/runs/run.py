@@ -118,7 +118,7 @@ class Run:
 
     def sums(self, raw: Floats) -> Floats:
         """For each raw row, a sum for each perceptron."""
-        return self.fitted.sums(self.problem.filled(raw))
+        return self.fitted.sums(self.problem.filled(raw), on_paper=True)
 
     def predict(self, raw: Floats) -> Labels:
         labels = np.arange(len(self.data.classes), dtype=np.int8)
@@ -142,7 +142,7 @@ class Run:
         for done in trainer.slices(self.state, within_room, Keep.HISTORY):
             run = run._after(done, trainer)
             yield run
-        if limits.epochs > self.room and not run.room and not (limits.until_converged and run.converged):
+        if limits.epochs > self.room and not run.room and not limits.ends_at(run.state):
             yield run._full()
         elif run is self:
             yield self

@@ -202,6 +202,10 @@ def _parts_of_version_3(document: dict[str, Any], start: Run) -> _Parts:
     counts = _unpack(document["counts"], (None, *start.counts.table.shape[1:]))
     rows = _unpack(document["checkpoints"], (None, size + 1))
     checkpoints = migrations.states_from_version_3(rows[:, 1:], learner, columns)
+    if learner.hidden and len(counts):  # a network was also called converged when two of its losses happened to agree
+        none_wrong = Counts(counts).wrong == 0
+        state.count("converged")[:] *= none_wrong[document["epoch"] - 1]
+        checkpoints.count("converged")[:] *= none_wrong[rows[:, 0].astype(int) - 1]
     return _Parts(document["place"], state, step, counts, rows[:, 0], checkpoints)
 
 

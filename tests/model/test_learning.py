@@ -168,10 +168,10 @@ def test_adaline_tends_to_least_squares():
 
 def test_adaline_converges_when_the_loss_stops_moving():
     run = built_in(rule="adaline").train(1000, until_converged=True)
-    *_, a, b, c = run.counts.loss[:, 0]
+    mark, *later, c = run.counts.loss[-51:, 0]
     assert run.converged
-    assert abs(c - b) < 1e-6 * c
-    assert abs(b - a) >= 1e-6 * b
+    assert min(*later, c) >= (1 - 1e-4) * mark
+    assert not run.at(run.epoch - 1).converged
     assert set(run.counts.updates[:, 0]) == {150}
     assert c == pytest.approx(
         np.mean((2.0 * run.problem.y - 1 - run.problem.x @ run.weights[0, :2] - run.weights[0, 2]) ** 2)

@@ -45,9 +45,9 @@ def test_one_class_is_accepted():
 
 
 def test_the_seed_is_random_unless_given():
-    first = Perceptron(epochs=0).fit(X, AND)
-    assert first.coef_.tolist() != Perceptron(epochs=0).fit(X, AND).coef_.tolist()
-    assert first.coef_.tolist() == Perceptron(epochs=0, seed=first.seed_).fit(X, AND).coef_.tolist()
+    first = Perceptron(epochs=0, init="random").fit(X, AND)
+    assert first.coef_.tolist() != Perceptron(epochs=0, init="random").fit(X, AND).coef_.tolist()
+    assert first.coef_.tolist() == Perceptron(epochs=0, init="random", seed=first.seed_).fit(X, AND).coef_.tolist()
 
 
 @pytest.mark.parametrize(

@@ -174,7 +174,9 @@ def test_features_solve_what_a_line_cannot(name, features, points, seed):
 )
 def test_the_class_and_the_run_agree(settings):
     run = built_in(noise=0.1, seed=3, **settings).train(20)
-    model = Perceptron(epochs=20, seed=3, **{"rule": "classic", "order": "given", "scale": "none"} | settings)
+    model = Perceptron(
+        epochs=20, seed=3, **{"rule": "classic", "order": "given", "scale": "none", "init": "random"} | settings
+    )
     model.fit(run.data.x, run.data.y)
     assert np.c_[model.coef_, model.intercept_].tolist() == run.weights.tolist()
     assert model.updates_ == run.counts.updates[:, 0].tolist()

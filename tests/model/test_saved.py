@@ -38,15 +38,21 @@ def test_a_rewound_run_keeps_its_later_epochs_and_an_empty_one_opens():
     assert len(saved.loads(saved.dumps(built_in("empty")), "run").problem.y) == 0
 
 
+def assert_alike(old, new):
+    """Version 3 did not follow the loss over many epochs, so that starts afresh."""
+    for name in old.columns.keys() - {"loss_mark", "level_epochs"}:
+        assert old[name] == pytest.approx(new[name])
+
+
 @pytest.mark.parametrize("line", [*VERSION_3, *VERSION_4], ids=range(6))
 def test_versions_3_and_4_open_whole(line):
     """Three blobs by argmax, a kernel and a network, each saved one point into epoch 3."""
     run = saved.loads(line, "fixture")
     again = Run.start(run.problem.setup, run.settings).train(2).step()
     assert (run.state.moment, run.learner.is_plain) == ((2, 1), False)
-    assert run.state.table == pytest.approx(again.state.table)
+    assert_alike(run.state, again.state)
     assert (run.taken.points, run.taken.sums) == (again.taken.points, pytest.approx(again.taken.sums))
-    assert run.at(1).state.table == pytest.approx(again.at(1).state.table)
+    assert_alike(run.at(1).state, again.at(1).state)
     assert run.train(3).counts.table == pytest.approx(again.train(3).counts.table)
 
 

@@ -116,7 +116,7 @@ def test_the_report_sets_the_answer_beside_guessing(command):
     line = "train f.csv --textbook --init 1,-2 --epochs 0"
     report = command.json(line)
     assert (report["class_sizes"], report["recall"], report["baseline_wrong"]) == ([3, 2], [1, 0.5], 2)
-    assert report["effects"] == pytest.approx([1.6])
+    assert report["effects"] == pytest.approx([4 / 5 / 5])  # one row in five, which counts for 4/5 and not for 4
     assert all(words in command(line) for words in ("1 of 5 wrong (20.0%)", "guessing no gets 2 of 5 wrong (40.0%)"))
     command(f"{line} --save run.json")
     assert command("predict run.json f.csv --scores").split()[3:5] == ["0,yes,-2,no", "4,yes,2,yes"]
@@ -125,7 +125,7 @@ def test_the_report_sets_the_answer_beside_guessing(command):
 def test_what_the_words_of_a_column_have_in_common_is_no_effect(command):
     write("f.csv", "port,label", [("a", 0), ("b", 1), ("c", 0), ("a", 1)])
     assert command.json("train f.csv --init 5,5,5,0 --epochs 0")["effects"] == pytest.approx([0, 0, 0])
-    assert command.json("train f.csv --init 7,3,3,0 --epochs 0")["effects"][0] == pytest.approx((7 - 5) * 0.5)
+    assert command.json("train f.csv --init 7,3,3,0 --epochs 0")["effects"] == pytest.approx([0, -2 / 4, -2 / 4])
 
 
 def test_the_report_names_the_epoch_of_convergence_and_a_better_one(command):

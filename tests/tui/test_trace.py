@@ -24,7 +24,7 @@ from perceptron_tui.model.learning.rules import RULES
 from perceptron_tui.model.settings import TEXTBOOK
 from perceptron_tui.tui.reports.trace import as_text
 from pty_driver import PROGRAM
-from runs import built_in, on_points
+from runs import built_in, compiled, on_points
 
 CASES = json.loads((Path(__file__).parent / "cases/rules.json").read_text())
 LI_HANG = "'(3,3):+1 (4,3):+1 (1,1):-1' --textbook"
@@ -168,6 +168,9 @@ def test_it_streams():
         tracemalloc.stop()
         return found
 
+    with compiled():
+        peak(10)  # so that compiling is not counted
+    peak(9_000)  # nor the tuples that Python keeps for reuse, of which there are up to 2,000 of each length
     assert peak(30_000) < 1.2 * peak(6_000)
 
 
@@ -226,7 +229,7 @@ def test_haykins_experiment(command):
 
 
 def test_a_narrow_table_of_many_classes_shows_whole_columns_and_offers_the_rest():
-    app = App("iris --seed 1").press("ta")
+    app = App("iris --seed 1 --init random").press("ta")
     text = app.pane("Updates")
     assert re.search(r"class +sum guess target", text)
     assert re.search(r"16 +virginica +0\.889 +yes +no\b", text)

@@ -1,15 +1,17 @@
 """`train`, `predict` and `trials`: no screen, and no Textual."""
 
+import contextlib
 import json
 import sys
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
-from perceptron_tui.model.analysis import separability, verdict
+from perceptron_tui.model.analysis import outcome, separability, validation, verdict
 from perceptron_tui.model.analysis.trials import Experiment
 from perceptron_tui.model.data.choices import Choices
-from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.errors import InputError, OneClass
 from perceptron_tui.model.learning.trainer import Limits
 from perceptron_tui.model.runs import saved
 from perceptron_tui.model.runs.run import Run
@@ -19,12 +21,13 @@ from perceptron_tui.tui import processes
 from perceptron_tui.tui.cli.opening import open_run
 from perceptron_tui.tui.cli.progress import Meter, note
 from perceptron_tui.tui.files import loading, storage
-from perceptron_tui.tui.files.request import Request
+from perceptron_tui.tui.files.request import Request, random_seed
 from perceptron_tui.tui.reports import training, wording
 from perceptron_tui.tui.reports import trials as trials_report
 
 ALONE, LONGEST_SLICE = 0.05, 0.01
 """Seconds of trials before other processes are worth starting; and the most that one slice counts for."""
+OTHER_SEEDS = 200
 MOST_BATCHES = 2000
 
 
@@ -32,21 +35,24 @@ def train(request: Request, limits: Limits, as_json: bool, save: str | None, fig
     run = _open(request, save, "")
     draw = None if figure is None else _figure_writer(figure, run)
     with processes.meanwhile(partial(_verdicts_and_advice, run, with_advice=not as_json)) as found:
-        run = _trained(run, limits)
+        with Meter("validating") as progress:
+            best = validation.best_epochs(run, limits, progress)
+        run = _trained(run, limits._replace(epochs=best) if best else limits)
+        stopped = outcome.ending(run) or ("validation" if run.epoch == best else "limit")
         _save(run, save)
         if draw:
             draw(run)
         verdicts, remedy = found.result()
     if as_json and run.data.note:
         note(run.data.note)
-    if as_json and (advice := training.better_epoch_words(run)):
-        note(advice)
+    for remark in training.remarks(run) if as_json else []:
+        note(remark)
     if trouble := wording.trouble(run):
         note(trouble)
     if as_json:
-        print(json.dumps(training.as_json(run, verdicts), allow_nan=False))
+        print(json.dumps(training.as_json(run, verdicts, stopped), allow_nan=False))
     else:
-        print("\n".join(map(printable, training.as_lines(run, verdicts, remedy))))
+        print("\n".join(map(printable, training.as_lines(run, verdicts, remedy, stopped))))
 
 
 def _verdicts_and_advice(run: Run, with_advice: bool) -> tuple[list[separability.Verdict], Settings | None]:
@@ -93,20 +99,34 @@ def predict(path: str, data: str, told: Choices, with_scores: bool) -> None:
 
 
 def trials(request: Request, limits: Limits, as_json: bool, save: str | None, runs: int, vary: str) -> None:
-    run = _open(request, save, vary)
-    experiment = Experiment(run, runs, vary, limits)
+    run, seed = _open_for_trials(request, save, vary)
+    experiment = Experiment(run, runs, vary, limits, seed)
     with Meter("trials") as progress:
         for _ in _on_every_core(experiment):
             progress(experiment.done / experiment.wanted)
     results = experiment.results
     if save is not None:
         everything = [(label, trial) for label, done in results.items() for trial in done]
-        label, slowest = max(everything, key=lambda pair: pair[1].updates)
+        label, slowest = max(everything, key=lambda pair: (pair[1].updates, not pair[1].one_class))
         _save(_trained(experiment.start_of(label, slowest), limits), save)
     if as_json:
-        print(json.dumps(trials_report.as_json(results, run.settings.seed), allow_nan=False))
+        print(json.dumps(trials_report.as_json(results, experiment.seed), allow_nan=False))
     else:
-        print("\n".join(map(printable, trials_report.as_lines(run, results))))
+        first = replace(run, settings=run.settings.with_seed(experiment.seed))
+        print("\n".join(map(printable, trials_report.as_lines(first, results))))
+
+
+def _open_for_trials(request: Request, save: str | None, vary: str) -> tuple[Run, int]:
+    """A run with their settings, and the first seed. That seed may draw only one class, just as any other may."""
+    try:
+        run = _open(request, save, vary)
+        return run, run.settings.seed
+    except OneClass:
+        seed = request.given.get("seed", random_seed())
+        for other in range(OTHER_SEEDS):
+            with contextlib.suppress(OneClass):
+                return _open(replace(request, given={**request.given, "seed": other}), save, vary), seed
+        raise
 
 
 def _on_every_core(experiment: Experiment) -> Iterator[None]:

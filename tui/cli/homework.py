@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from perceptron_tui.model.analysis import outcome
 from perceptron_tui.model.analysis.trace import Tracer, start_values
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.errors import InputError
@@ -62,6 +63,8 @@ def trace(request: Request, limits: Limits, form: str, every_point: bool) -> Non
     _print(tables.as_text(run, rows))
     state = tracer.state
     ending = "converged" if state.converged else "not converged"
+    if run.rule.loss and (state.converged or state.stalled):  # only its history tells how
+        ending = outcome.ending(run.train(state.epoch - run.epoch))
     _print(["", f"{ending} after {counted(state.epoch, 'epoch')} and {counted(state.updates, 'update')}"])
     print(wording.mistake_words(run, tracer.mistakes))
 

@@ -8,14 +8,14 @@ import numpy as np
 from perceptron_tui.model.analysis import outcome, separability
 from perceptron_tui.model.analysis.separability import Verdict
 from perceptron_tui.model.analysis.verdict import subjects
-from perceptron_tui.model.arrays import Flags
+from perceptron_tui.model.arrays import Flags, Labels
 from perceptron_tui.model.learning.evaluate import scores
 from perceptron_tui.model.learning.learner import layer_fields
 from perceptron_tui.model.learning.state import TOGETHER
 from perceptron_tui.model.limits import MAX_RESCANNED
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import Settings
-from perceptron_tui.model.words import counted, rounded
+from perceptron_tui.model.words import abridged, counted, rounded
 from perceptron_tui.tui.reports import weights
 from perceptron_tui.tui.reports.wording import (
     advice_words,
@@ -27,6 +27,14 @@ from perceptron_tui.tui.reports.wording import (
 )
 
 LISTED_WITNESSES = 8
+STOPPED = {
+    "converged": "converged",
+    "none wrong": "none wrong",
+    "stalled": "stalled",
+    "validation": "stopped by validation",
+    "limit": "not converged",
+}
+"""Why training stopped, in JSON and in the report."""
 
 
 def history(run: Run, unit: int) -> dict[str, list[float]]:
@@ -43,7 +51,7 @@ def history(run: Run, unit: int) -> dict[str, list[float]]:
     return found
 
 
-def as_json(run: Run, verdicts: list[Verdict]) -> dict[str, Any]:
+def as_json(run: Run, verdicts: list[Verdict], stopped: str) -> dict[str, Any]:
     problem = run.problem
     judged = run.judge()
     outputs = weights.output_fields(run)
@@ -70,7 +78,8 @@ def as_json(run: Run, verdicts: list[Verdict]) -> dict[str, Any]:
         "classes": data.classes,
         "class_sizes": outcome.class_sizes(problem.y, len(data.classes)).tolist(),
         "recall": outcome.recalls(problem.y, judged.wrong, len(data.classes)),
-        "baseline_wrong": outcome.baseline_wrong(run),
+        "baseline_wrong": outcome.baseline_wrong(run, problem.y),
+        "stopped": stopped,
         "converged_epoch": outcome.converged_epoch(run),
         "seed": run.settings.seed,
     }
@@ -91,31 +100,41 @@ def as_json(run: Run, verdicts: list[Verdict]) -> dict[str, Any]:
         matrix = outcome.confusion(run)
         report |= {"train_rows": len(problem.y), "test_rows": tested, "test_wrong": int(tested - np.trace(matrix))}
         report["confusion"] = matrix.tolist()
+        report["test_baseline_wrong"] = outcome.baseline_wrong(run, problem.test_y)
+        report["test_recall"] = outcome.recalls(problem.test_y, run.judge(held_out=True).wrong, len(data.classes))
     return report
 
 
-def as_lines(run: Run, verdicts: list[Verdict], better: Settings | None) -> list[str]:
+def as_lines(run: Run, verdicts: list[Verdict], better: Settings | None, stopped: str) -> list[str]:
     judged = run.judge()
-    lines = [*heading(run), _outcome(run, judged.total), _baseline(run)]
-    if advice := better_epoch_words(run):
-        lines.append(advice)
+    lines = [*heading(run), _outcome(run, judged.total, stopped), _baseline(run, run.problem.y), *remarks(run)]
     lines += [_verdict(run, unit, verdict, better) for unit, verdict in zip(subjects(run), verdicts, strict=True)]
     lines += ["", *weights.as_lines(run), "", *_classes(run, judged.wrong)]
     if tested := len(run.problem.test_y):
         matrix = outcome.confusion(run)
-        lines += ["", f"held out: {_share_wrong(tested - np.trace(matrix), tested)}", *confusion_lines(run, matrix)]
+        lines += [
+            "",
+            f"held out: {_share_wrong(tested - np.trace(matrix), tested)}; {_baseline(run, run.problem.test_y)}",
+        ]
+        lines += confusion_lines(run, matrix)
     return lines
+
+
+def remarks(run: Run) -> list[str]:
+    """Where another option would do better."""
+    return list(filter(None, [_better_epoch_words(run), _overlooked_words(run)]))
 
 
 def _share_wrong(wrong: int, count: int) -> str:
     return f"{wrong} of {count} wrong ({wrong / count:.1%})"
 
 
-def _outcome(run: Run, wrong: int) -> str:
+def _outcome(run: Run, wrong: int, stopped: str) -> str:
     epochs = outcome.converged_epoch(run)
     updates = int(run.counts.updates[:epochs, TOGETHER].sum()) if epochs else run.state.updates
-    line = f"after {counted(epochs or run.epoch, 'epoch')} and {counted(updates, 'update')}"
-    line = f"converged {line}" if epochs else f"not converged {line}"
+    line = f"{STOPPED[stopped]} after {counted(epochs or run.epoch, 'epoch')} and {counted(updates, 'update')}"
+    if run.learner.hyper.batch > 1:
+        line += " (counted by point, not by batch)"
     if epochs and epochs < run.epoch:
         line += f", and ran on to epoch {run.epoch:,}"
     line += f"; {_share_wrong(wrong, len(run.problem.y))}"
@@ -124,12 +143,20 @@ def _outcome(run: Run, wrong: int) -> str:
     return line
 
 
-def _baseline(run: Run) -> str:
-    commonest = run.data.classes[outcome.class_sizes(run.problem.y, 1).argmax()]
-    return f"always guessing {commonest} gets {_share_wrong(outcome.baseline_wrong(run), len(run.problem.y))}"
+def _baseline(run: Run, y: Labels) -> str:
+    commonest = run.data.classes[outcome.commonest_class(run)]
+    return f"always guessing {commonest} gets {_share_wrong(outcome.baseline_wrong(run, y), len(y))}"
 
 
-def better_epoch_words(run: Run) -> str:
+def _overlooked_words(run: Run) -> str:
+    names = [run.data.classes[label] for label in outcome.overlooked_classes(run)]
+    if not names or not run.epoch or run.settings.balance:
+        return ""
+    which = f"the class {names[0]} is" if len(names) == 1 else f"the classes {abridged(names)} are"
+    return f"{which} hardly ever guessed: --balance makes all the classes count alike"
+
+
+def _better_epoch_words(run: Run) -> str:
     """For a rule that goes from mistake to mistake, and answers with wherever it happens to stop."""
     better = None if run.rule.loss or run.rule.reported.is_kept_apart else outcome.better_epoch(run)
     if not better:

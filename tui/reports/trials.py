@@ -32,8 +32,8 @@ def table(results: Results) -> list[str]:
 def _column(label: str, done: Sequence[Trial]) -> list[str]:
     found = trials.summary(done)
     figures = [("updates", "mean"), ("updates", "median"), ("updates", "max"), ("epochs", "mean")]
-    cells = [label, str(len(done)), str(len(done) - found["converged_runs"])]
-    cells += [rounded(found[name][figure], 4) if done else "-" for name, figure in figures]
+    cells = [label, str(len(done)), str(len(done) - found["converged_runs"] - found["one_class_runs"])]
+    cells += [rounded(found[name][figure], 4) if found[name] else "-" for name, figure in figures]
     cells.append(f"{found['test_error']['mean']:.4f}" if found["test_error"] else "-")
     return cells
 
@@ -48,10 +48,13 @@ def as_lines(run: Run, results: Results) -> list[str]:
     for label, done in results.items():
         if overflowed := sum(trial.overflowed for trial in done):
             lines += ["", f"the weights overflowed in {counted(overflowed, 'run')} {label}".strip()]
+        if unused := sum(trial.one_class for trial in done):
+            lines += ["", f"{counted(unused, 'run')} drew only one class, and had nothing to learn {label}".strip()]
         width, counts, beyond = trials.histogram(done, histogram_end(results), 12)
         if any(counts):
             lines += ["", f"updates to convergence {label}".strip(), *_bars(width, counts, beyond)]
-        lines.append(f"slowest: --seed {trials.summary(done)['slowest_seed']}")
+        if (slowest := trials.summary(done)["slowest_seed"]) is not None:
+            lines.append(f"slowest: --seed {slowest}")
     return lines
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from perceptron_tui.model.analysis import outcome
+from perceptron_tui.model.analysis import importance, outcome
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import abridged, rounded
 from perceptron_tui.tui.reports.wording import aligned, unit_name, weight_names
@@ -24,7 +24,6 @@ def output_fields(run: Run) -> list[dict[str, Any]]:
     """For each output, whichever of these it has."""
     counts, for_inputs = run.learner.point_counts(run.state), run.fitted.input_weights
     found: list[dict[str, Any]] = [{} for _ in range(run.problem.units)]
-    effects = outcome.effects(run) if run.learner.is_linear else None
     for unit, fields in enumerate(found):
         if counts is not None:
             fields["alphas"] = by_number(run, counts[unit].astype(int).tolist())
@@ -32,8 +31,8 @@ def output_fields(run: Run) -> list[dict[str, Any]]:
             fields["bias"] = float(run.weights[unit, -1])
         if for_inputs is not None:
             fields |= {"weights": for_inputs[unit, :-1].tolist(), "bias": float(for_inputs[unit, -1])}
-        if effects is not None:
-            fields["effects"] = effects[unit].tolist()
+        if run.learner.is_linear:
+            fields["effects"] = importance.effects(run.problem, run.weights[unit]).tolist()
     return found
 
 
@@ -72,16 +71,19 @@ def as_lines(run: Run) -> list[str]:
 
 
 def _flat_lines(run: Run) -> list[str]:
-    """In the data's own units; and times each input's spread, which makes them comparable."""
+    """In the data's own units; and each input's effect, by which they can be compared."""
     heads, table = weight_table(run)
     digits = outcome.digits_needed(run)
     weights = [[name, *(rounded(weight, digits) for weight in row)] for name, row in table]
-    effects = [[rounded(effect) for effect in row] for row in outcome.effects(run).T.tolist()]
+    effects = [
+        [rounded(effect) for effect in row]
+        for row in zip(*(importance.effects(run.problem, w) for w in run.weights), strict=True)
+    ]
     if run.problem.units == 1:
         rows = [own + comparable for own, comparable in zip(weights, [*effects, [""]], strict=True)]
-        return aligned([[*heads, "x spread"], *_shortened(rows)])
+        return aligned([[*heads, "effect"], *_shortened(rows)])
     comparable = [[name, *row] for name, row in zip(run.problem.names, effects, strict=True)]
-    second = aligned([["weight x spread", *heads[1:]], *_shortened(comparable)])
+    second = aligned([["effect", *heads[1:]], *_shortened(comparable)])
     return [*aligned([heads, *_shortened(weights)]), "", *second]
 
 

@@ -168,13 +168,16 @@ def trouble(run: Run) -> str:
         return divergence(run)
     if not run.settings.hidden or not run.epoch or not run.counts.wrong[-1, TOGETHER]:
         return ""
-    if outcome.has_twins(run):
+    penalties = [f"{name} {run.settings.text(name)}" for name in ("l2", "l1") if getattr(run.settings, name)]
+    if outcome.has_twins(run) and not penalties:
         return "the hidden units started alike, so they learn alike: try init random"
     if dead := [unit_name(run, *unit) for unit in outcome.dead_units(run)]:
-        remedy = "a lower rate, scaled inputs, or another start"
+        remedy = f"less than {penalties[0]}" if penalties else "a lower rate, scaled inputs, or another start"
         are = "is" if len(dead) == 1 else "are"
         return f"{abridged(dead)} {are} dead, with one output for all points: try {remedy}"
-    if outcome.has_stalled(run):
+    if run.state.stalled and penalties:
+        return f"it has stalled, as the penalty {' and '.join(penalties)} holds the weights down: try a smaller one"
+    if run.state.stalled:
         return "it has stalled, as the loss no longer falls: try more units, another start, or another rate"
     return ""
 
@@ -190,8 +193,9 @@ def heading(run: Run) -> list[str]:
 def confusion_lines(run: Run, matrix: Indices) -> list[str]:
     """Rows are true classes, and columns guesses."""
     names = [name[:15] for name in run.data.classes]
-    rows = [[name, *map(str, counts)] for name, counts in zip(names, matrix, strict=True)]
-    return aligned([[CONFUSION_CORNER, *names], *rows])
+    recalls = [f"{row[label] / row.sum():.1%}" if row.any() else "-" for label, row in enumerate(matrix)]
+    rows = [[name, *map(str, counts), recall] for name, counts, recall in zip(names, matrix, recalls, strict=True)]
+    return aligned([[CONFUSION_CORNER, *names, "recall"], *rows])
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:

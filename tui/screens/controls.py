@@ -4,6 +4,7 @@ from functools import partial
 
 from textual.getters import app as app_getter
 
+from perceptron_tui.model.analysis import outcome
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.trainer import Limits
 from perceptron_tui.model.lessons.from_toml import built_in
@@ -134,7 +135,8 @@ class Controls(Looking, inherit_bindings=False):
         if player.playing:
             player.pause()
         elif run.converged:
-            self.session.tell("it has converged; r starts again, and n brings new points")
+            why = "it has converged" if outcome.ending(run) == "converged" else "no point is wrong, but T trains on"
+            self.session.tell(f"{why}; r starts again, and n brings new points")
         else:
             player.play()
             self.jobs.play()

@@ -115,6 +115,8 @@ class TrialsDialog(Dialog[Picked], inherit_bindings=False):
 
     def action_open(self) -> None:
         if ranked := self._slowest_first():
+            if ranked[self._chosen].one_class:
+                return
             self.dismiss(Picked(self.experiment.start_of(self._label, ranked[self._chosen]), self.experiment.limits))
 
     def on_table_clicked(self, event: Table.Clicked) -> None:
@@ -188,5 +190,7 @@ class TrialsDialog(Dialog[Picked], inherit_bindings=False):
 
 def _trial_text(trial: Trial) -> str:
     error = "-" if trial.test_error is None else f"{trial.test_error:.3f}"
+    if trial.one_class:
+        return f"{trial.seed:>7} {'only one class':>24} "
     epochs = str(trial.epochs) if trial.converged else f">{trial.epochs}"
     return f"{trial.seed:>7} {trial.updates:>8} {epochs:>7}{error:>8} "

@@ -71,7 +71,7 @@ class Player:
                 return None
             self._due = max(self._due + 1 / self.speed.per_second, time.monotonic() - 0.1)
             epochs = min(self.speed.epochs, REST - run.epoch % REST)
-            self._slices = run.slices(Limits(epochs)) if epochs else iter([run.step()])
+            self._slices = run.slices(Limits(epochs, until_stalled=False)) if epochs else iter([run.step()])
             later = next(self._slices)
         self._latest = later
         return later

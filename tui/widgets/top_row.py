@@ -1,5 +1,6 @@
 """The top row: the data and the settings on the left, and how training stands on the right."""
 
+from perceptron_tui.model.analysis import outcome
 from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.reports.wording import unusual
 from perceptron_tui.tui.state.scene import Scene
@@ -17,8 +18,8 @@ class TopRow(Lines):
 def _counts(scene: Scene) -> Line:
     run = scene.run
     line = [Phrase(f"epoch {run.epoch} · {scene.wrong} of {len(run.problem.y)} wrong", Ink.STRONG)]
-    if run.converged:
-        line += [Phrase(" · ", Ink.STRONG), Phrase("converged", Ink.STRONG)]
+    if ending := outcome.ending(run):
+        line += [Phrase(" · ", Ink.STRONG), Phrase(ending, Ink.STRONG)]
     return line
 
 

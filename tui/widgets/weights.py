@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 from textual.binding import BindingType
 
+from perceptron_tui.model.analysis import importance
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.words import rounded, signed
 from perceptron_tui.tui import keys
@@ -94,9 +95,18 @@ def _columns(scene: Scene) -> dict[str, Floats]:
     return columns | {"change": scene.change.rows()}
 
 
+def _bar_sizes(scene: Scene) -> Floats:
+    """A table's columns have units of their own, so there the bars are the inputs' effects, and the bias has none."""
+    run = scene.run
+    unit = scene.listed(run.reported)
+    if not (run.learner.is_linear and (run.problem.setup.source.is_table or _is_scaled(scene))):
+        return unit.rows(scaled=True)
+    return np.append(importance.effects(run.problem, unit.own), 0.0)[: len(unit.rows())]
+
+
 def _rows(scene: Scene, room: int) -> Rows:
     names = (*scene.weight_names, "bias")
-    sizes = scene.listed(scene.run.reported).rows(scaled=True)
+    sizes = _bar_sizes(scene)
     fitting = max((room - 1 - _name_room(scene, 8)) // COLUMN, 1)
     columns = dict(list(_columns(scene).items())[:fitting])
     name_room = _name_room(scene, max(room - COLUMN * len(columns) - 4, 5))
