@@ -2,33 +2,59 @@
 
 import argparse
 import re
-from collections.abc import Iterable, Sequence
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NoReturn
 
-from perceptron_tui.model.data.choices import CHOICES, WRITING, Choices
+from perceptron_tui.model.data.choices import CHOICES, SEPARATOR_NAMES, WRITING, Choices
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.rules import RULES
 from perceptron_tui.model.limits import MAX_EPOCHS, MAX_RUNS
-from perceptron_tui.model.options import whole_number
-from perceptron_tui.model.settings import OPTIONS, Settings
+from perceptron_tui.model.options import FEATURE_SETS, whole_number
+from perceptron_tui.model.settings import NETWORK_DEFAULTS, OPTIONS, TABLE_DEFAULTS, TEXTBOOK, Settings
 from perceptron_tui.tui import PROGRAM
 from perceptron_tui.tui.files.request import Request
 
 COMMANDS = {
     "train": "Train without the screen, and print a report.",
     "predict": "Label new rows with a saved run, as CSV.",
-    "trials": "Repeat one set-up over many seeds.",
+    "trials": "Train with many seeds, and sum up the results.",
     "trace": "Print the table of updates.",
     "check": "Mark tables of updates that were worked by hand.",
-    "exercise": "Write problems to work by hand, with keys and sheets.",
+    "exercise": "Write problems to work by hand, with answer keys and worksheets.",
     "points": "Print the points as CSV.",
 }
 USAGES = {"predict": "RUN DATA", "check": "DATA ANSWER...", "exercise": "--out DIR"}
 MOST_EXERCISES = 100_000
+EXERCISE_POINTS = 5
+NOT_FOR_EXERCISES = {"noise", "target", "gap", "test"}
 DATA_HELP = (
-    "line (the default, unless rows are piped in), blobs, and, or, nand, xor, circles, moons, spiral, quadrants, "
-    "digits, iris, empty, a data file, - for standard input, a saved run, or points: '(3,3):+1 (1,1):-1'"
+    "a data file, - for standard input, a saved run, points such as '(3,3):+1 (1,1):-1', or a built-in: "
+    "line, blobs, and, or, nand, xor, circles, moons, spiral, quadrants, digits, iris, empty"
 )
+MAX_UPDATES_HELP = (
+    "stop after this many updates. Each point that calls for an update counts as one, also within a batch, "
+    "and training stops after the batch that reaches the limit"
+)
+LONGER_HELP = {
+    "features": f"add inputs made from the others: any of {', '.join(FEATURE_SETS)}, with commas between them",
+    "bias": "leave out the bias, so that the line passes through the origin",
+    "tie": "the class that a sum of 0 gives; mistake counts it as wrong for either class",
+    "test": "hold out this share of the points for testing, such as 0.2; or test on the rows of this file",
+    "kernel": "use the kernel perceptron: linear, poly:DEGREE or rbf:GAMMA, such as poly:2 or rbf:0.5",
+    "multiclass": "with more than two classes, learn each against the rest, or all together by argmax",
+    "l2": "the L2 penalty: at each point a weight loses rate*A of itself",
+    "l1": "the L1 penalty: at each point a weight moves rate*A toward 0",
+    "label": "the column that holds the class, by its name or its number from 1",
+    "columns": "use only these columns as inputs, such as age,height or 2,3",
+    "positive": "the positive class; without --negative, all other classes are negative",
+    "negative": "the negative class; with --positive, only the rows of these two are used",
+    "missing": "skip the rows that have missing values, or fill those values in",
+    "spellings": "whether spellings such as 'Yes' and 'yes.' count as one value",
+    "encoding": "the file's text encoding, such as utf-8 or cp1250",
+    "separator": f"what stands between the cells: one character, or {', '.join(SEPARATOR_NAMES)}",
+}
+"""The app's dialogs have one line for an option's help, and show examples beside it. Here these take its place."""
 
 
 class Parser(argparse.ArgumentParser):
@@ -36,9 +62,16 @@ class Parser(argparse.ArgumentParser):
         self.valued: set[str] = set()
         super().__init__(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter, **kwargs)
 
+    def add(self, group: Any, name: str, help: str, **kwargs: Any) -> None:
+        """Every argument is added here, because argparse takes a % in its help for the start of a format."""
+        group.add_argument(name, help=help.replace("%", "%%"), **kwargs)
+
+    def switch(self, flag: str, help: str) -> None:
+        self.add(self, flag, help, action="store_true")
+
     def value(self, group: Any, flag: str, metavar: str, help: str, **kwargs: Any) -> None:
         self.valued.add(flag)
-        group.add_argument(flag, metavar=metavar, help=help, **kwargs)
+        self.add(group, flag, help, metavar=metavar, **kwargs)
 
     def count(self, group: Any, flag: str, low: int, high: int, help: str, default: int | None = None) -> None:
         def read(text: str) -> Any:
@@ -71,49 +104,73 @@ def parser_for(command: str) -> Parser:
         description=COMMANDS.get(command, f"Watch a perceptron learn. In the app, t trains and ? helps.\n\n{others}"),
     )
     if command == "predict":
-        parser.add_argument("run", metavar="RUN", help="a run saved by S or by train --save")
-        parser.add_argument("data", metavar="DATA", help="a data file, or - for standard input")
-        parser.add_argument("--scores", action="store_true", help="add each row's sum; with many classes, one for each")
-        _add_choices(parser, parser.add_argument_group("in place of what the run did"), ("missing", *WRITING))
+        parser.add(parser, "run", "a run saved by train --save, or by the key S in the app", metavar="RUN")
+        parser.add(parser, "data", "a data file, or - for standard input", metavar="DATA")
+        parser.switch("--scores", "add each row's sum; with many classes, one for each")
+        reading = parser.add_argument_group("reading DATA", "Without these, it is read as the run's own file was.")
+        _add_choices(parser, reading, ("missing", *WRITING))
         return parser
-    if command != "exercise":
-        parser.add_argument("data", metavar="DATA", nargs=None if command == "check" else "?", help=DATA_HELP)
+    if command == "check":
+        parser.add(parser, "data", f"the problem: {DATA_HELP}", metavar="DATA")
+    elif command != "exercise":
+        parser.add(parser, "data", f"{DATA_HELP} (default: rows that are piped in, or line)", metavar="DATA", nargs="?")
     if command:
         _add_command_options(parser, command)
     else:
         _add_app_options(parser)
-
-    model = parser.add_argument_group("model and data")
-    table = parser.add_argument_group("a file and its columns")
-    for name, option in OPTIONS.items():
-        if name == "bias":
-            model.add_argument("--no-bias", dest=name, action="store_const", const=False, help=option.help)
-        elif name == "balance":
-            model.add_argument("--balance", action="store_const", const=True, help=option.help)
-        elif name == "test":
-            parser.value(model, "--test", "SHARE|FILE", f"{option.help}, or a file of them")
-        else:
-            default = "random" if name == "seed" else Settings().text(name)
-            about = f"{option.help} (default: {default})" if default else option.help
-            parser.value(model, f"--{name}", option.metavar, about)
-    model.add_argument("--textbook", action="store_true", help="the rule w += y*x, from zero, in order and unscaled")
-    model.description = "Files, pipes and iris default to --scale standard --order shuffle --rule steady."
+    _add_settings(parser, command)
+    if command != "exercise":
+        _add_choices(parser, parser.add_argument_group("a file and its columns"), CHOICES)
     parser.epilog = "rules:\n" + "".join(f"  {name:9} {rule.about}\n" for name, rule in RULES.items())
-    if command == "exercise":
-        model.description = "These default to --textbook --points 5."
-    else:
-        _add_choices(parser, table, CHOICES)
     return parser
+
+
+def _add_settings(parser: Parser, command: str) -> None:
+    is_exercise = command == "exercise"
+    defaults = Settings(**TEXTBOOK, points=EXERCISE_POINTS) if is_exercise else Settings()
+    group = parser.add_argument_group("model and data", _about_defaults(command))
+    for name, option in OPTIONS.items():
+        about = LONGER_HELP.get(name, option.help)
+        if is_exercise and name in NOT_FOR_EXERCISES:  # still read, so that the command can say why it refuses them
+            parser.value(group, f"--{name}", option.metavar, argparse.SUPPRESS)
+        elif name == "bias":
+            parser.add(group, "--no-bias", about, dest=name, action="store_const", const=False)
+        elif name == "balance":
+            parser.add(group, "--balance", about, action="store_const", const=True)
+        elif name == "test":
+            parser.value(group, "--test", "SHARE|FILE", about)
+        else:
+            default = "random" if name == "seed" else defaults.text(name)
+            parser.value(group, f"--{name}", option.metavar, f"{about} (default: {default})" if default else about)
+    parser.add(group, "--textbook", f"the rule w += y*x; short for {_as_options(TEXTBOOK)}", action="store_true")
+
+
+def _about_defaults(command: str) -> str:
+    if command == "exercise":
+        return "These default to --textbook."
+    lines = [
+        f"Files, pipes and iris default to {_as_options(TABLE_DEFAULTS)}.",
+        f"With --hidden the rule is logistic, and the defaults are {_as_options(NETWORK_DEFAULTS)}.",
+    ]
+    if command == "check":
+        lines.append("If the start or the order is random and there is no --seed, answers are marked by --textbook.")
+    return "\n".join(textwrap.fill(line, 76, break_on_hyphens=False) for line in lines)
+
+
+def _as_options(values: Mapping[str, Any]) -> str:
+    settings = Settings(**values)
+    return " ".join(f"--{name} {settings.text(name)}" for name in values)
 
 
 def _add_choices(parser: Parser, group: Any, names: Iterable[str]) -> None:
     for name in names:
         about = CHOICES[name]
         if name == "header":
-            group.add_argument("--header", action="store_const", const="yes", help="the first row names the columns")
-            group.add_argument("--no-header", action="store_const", const="no", dest=name, help="the first row is data")
+            parser.add(group, "--header", "the first row names the columns", action="store_const", const="yes")
+            parser.add(group, "--no-header", "the first row is data", action="store_const", const="no", dest=name)
         else:
-            parser.value(group, f"--{name}", about.metavar, about.help, type=str.lower if about.values else str)
+            help = LONGER_HELP.get(name, about.help)
+            parser.value(group, f"--{name}", about.metavar, help, type=str.lower if about.values else str)
 
 
 def choices_from(args: argparse.Namespace) -> Choices:
@@ -121,41 +178,44 @@ def choices_from(args: argparse.Namespace) -> Choices:
 
 
 def _add_app_options(parser: Parser) -> None:
-    parser.add_argument("--version", action="store_true", help="print the version")
-    parser.add_argument("--resume", action="store_true", help="bring back the last run that had work in it")
-    parser.value(parser, "--lesson", "N|FILE", "start in this lesson, or in one of your own")
+    parser.switch("--version", "print the version")
+    parser.switch("--resume", "bring back the last run that had work in it")
+    parser.value(parser, "--lesson", "N|FILE", "start in the lesson with this number, or in a lesson file")
     themes = ("auto", "dark", "light")
-    parser.value(parser, "--theme", "|".join(themes), "auto keeps the terminal's background", choices=themes)
-    parser.add_argument("--ascii", action="store_true", help="send nothing but ASCII")
+    about = "the colours; auto keeps the terminal's background"
+    parser.value(parser, "--theme", "|".join(themes), about, choices=themes)
+    parser.switch("--ascii", "draw with ASCII characters only")
 
 
 def _add_command_options(parser: Parser, command: str) -> None:
     if command == "points":
         return
     if command != "exercise":
-        parser.add_argument("--json", action="store_true", help="print one JSON object")
+        parser.switch("--json", "print one JSON object")
     if command in ("train", "trials"):
-        parser.value(parser, "--save", "RUN", "save the run" if command == "train" else "save the slowest trial")
+        parser.value(parser, "--save", "RUN", f"save the {'run' if command == 'train' else 'slowest run'} in this file")
     epochs = parser.add_mutually_exclusive_group()
-    parser.count(epochs, "--epochs", 0, MAX_EPOCHS, "train exactly this many epochs")
-    parser.count(epochs, "--max-epochs", 0, 10**15, "stop here if it has not converged (default: 1000)", 1000)
-    parser.count(parser, "--max-updates", 0, 10**15, "stop after this many updates")
+    parser.count(epochs, "--epochs", 0, MAX_EPOCHS, "train exactly this many epochs, converged or not")
+    parser.count(epochs, "--max-epochs", 0, 10**15, "train at most this many epochs (default: 1000)", 1000)
+    parser.count(parser, "--max-updates", 0, 10**15, MAX_UPDATES_HELP)
     if command == "train":
-        parser.value(parser, "--figure", "FILE", "draw the result as .svg, .png or .pdf (needs the extra `figures`)")
+        parser.value(parser, "--figure", "FILE", "draw the result as .svg, .png or .pdf (needs matplotlib)")
     elif command == "trials":
         parser.count(parser, "--runs", 1, MAX_RUNS, "how many seeds (default: 100)", 100)
         parser.value(parser, "--vary", "NAME=A,B", "compare values of one setting, as in rate=0.01,0.1", default="")
     elif command == "trace":
         formats = ("text", "csv", "markdown", "latex")
-        parser.value(parser, "--format", "|".join(formats), "(default: text)", choices=formats, type=str.lower)
-        parser.add_argument("--every-point", action="store_true", help="give a row to right guesses too")
+        about = "how to write the table (default: text)"
+        parser.value(parser, "--format", "|".join(formats), about, choices=formats, type=str.lower)
+        parser.switch("--every-point", "give a row to right guesses too")
     elif command == "check":
-        about = "the weights after each update, a row each with the bias last; or a table as trace writes it"
-        parser.add_argument("answers", metavar="ANSWER", nargs="+", help=about)
+        about = "a file with a row of weights for each update, the bias last; or a table as trace writes it"
+        parser.add(parser, "answers", about, metavar="ANSWER", nargs="+")
     else:
         parser.value(parser, "--out", "DIR", "the folder to write to", required=True)
         parser.count(parser, "--count", 1, MOST_EXERCISES, "how many problems (default: 1)", 1)
-        parser.value(parser, "--updates", "LOW-HIGH", "how many each takes (default: 3-8)", type=_range, default="3-8")
+        about = "how many updates each problem takes (default: 3-8)"
+        parser.value(parser, "--updates", "LOW-HIGH", about, type=_range, default="3-8")
 
 
 def _range(text: str) -> range:

@@ -22,6 +22,7 @@ from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import TEXTBOOK, textbook
 from perceptron_tui.model.words import abridged, counted, printable
 from perceptron_tui.tui import PROGRAM
+from perceptron_tui.tui.cli.arguments import EXERCISE_POINTS, NOT_FOR_EXERCISES
 from perceptron_tui.tui.cli.opening import open_run
 from perceptron_tui.tui.cli.progress import Meter, note
 from perceptron_tui.tui.files import exports, storage
@@ -31,7 +32,6 @@ from perceptron_tui.tui.reports import homework, wording
 from perceptron_tui.tui.reports import trace as tables
 
 MOST_ANSWER_BYTES = 1 << 24
-EXERCISE_POINTS = 5
 
 
 def _print(lines: Iterable[str]) -> None:
@@ -131,7 +131,7 @@ def _text_of(file: str) -> str:
 
 
 def exercise(request: Request, limits: Limits, out: str, count: int, updates: range) -> None:
-    if misplaced := request.given.keys() & {"noise", "target", "gap", "test"}:
+    if misplaced := request.given.keys() & NOT_FOR_EXERCISES:
         raise InputError(f"--{min(misplaced)} does not apply to an exercise")
     settings = _as_textbook(request).settings({"points": EXERCISE_POINTS})
     names = [str(number).zfill(max(len(str(count)), 3)) for number in range(1, count + 1)]
