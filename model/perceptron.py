@@ -1,6 +1,5 @@
 """The perceptron as a class with scikit-learn's habits."""
 
-import inspect
 import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from perceptron_tui.model import samples
 from perceptron_tui.model.analysis.trace import Row, Tracer
-from perceptron_tui.model.arrays import Floats, Indices, Labels
+from perceptron_tui.model.arrays import Floats, Labels
+from perceptron_tui.model.classifier import Classifier
 from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.examples import numbered_inputs
 from perceptron_tui.model.data.features import Pipeline
@@ -20,18 +20,20 @@ from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning import cores
 from perceptron_tui.model.learning.epochs import ONE_LAYER
 from perceptron_tui.model.learning.learner import Learner, Points
+from perceptron_tui.model.learning.rules import RULES
 from perceptron_tui.model.learning.state import TOGETHER, State
 from perceptron_tui.model.learning.trainer import Keep, Limits, Trainer
-from perceptron_tui.model.limits import MAX_EPOCHS, MAX_VALUE
+from perceptron_tui.model.limits import MAX_EPOCHS
 from perceptron_tui.model.options import read_named, whole_number
 from perceptron_tui.model.runs import start
-from perceptron_tui.model.runs.fitted import Fitted
+from perceptron_tui.model.runs.fitted import Fitted, gives_probabilities
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import (
     DEFAULTS,
     GENERATOR_SETTINGS,
     TABLE_DEFAULTS,
     Settings,
+    read,
     textbook,
     with_defaults,
 )
@@ -42,7 +44,7 @@ REFITS = 100
 _read_epochs = whole_number(0, MAX_EPOCHS)
 
 
-class Perceptron:
+class Perceptron(Classifier):
     """The parameters are the command line's options. None leaves one at its default for your own data, which is
     `scale="standard"`, `order="shuffle"` and `rule="steady"`, or at what `textbook=True` gives it.
 
@@ -50,6 +52,8 @@ class Perceptron:
     the data's own units), `updates_` (for each epoch), `converged_`, `seed_` and `n_features_in_`; and for a
     DataFrame, `feature_names_in_`. In place of `coef_`, a network has `layers_`; and a kernel has `alphas_` and
     `dual_coef_`, with a column for each training row.
+
+    A row's `sample_weight` multiplies its updates, and a row of weight 0 is left out.
     """
 
     def __init__(
@@ -103,33 +107,24 @@ class Perceptron:
         self.seed = seed
         self.random_state = random_state  # scikit-learn's name for the seed, which its tools set
 
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in PARAMETERS}
-
-    def set_params(self, **parameters: Any) -> Self:
-        if unknown := parameters.keys() - PARAMETERS.keys():
-            raise InputError(f"Perceptron has no {min(unknown)!r}; it takes {', '.join(PARAMETERS)}")
-        vars(self).update(parameters)
-        return self
-
-    # Training
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         epochs = self._checked_epochs()
         raw = samples.rows(X, least=1)
         classes, labels = samples.encode(samples.labels(y, len(raw)))
-        self._fit(raw, classes, labels, epochs)
+        self._fit(raw, classes, labels, sample_weight, epochs)
         samples.note_names(self, X)
         return self
 
-    def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
+    def partial_fit(
+        self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
         """One more epoch, on these rows. The first call needs all the `classes`, and its rows fix the scaling."""
         if not hasattr(self, "classes_"):
             if classes is None:
                 raise InputError("classes must be passed on the first call to partial_fit")
             raw = samples.rows(X, least=1)
             known = samples.encode(np.ravel(classes))[0]
-            self._fit(raw, known, samples.places(samples.labels(y, len(raw)), known), 1)
+            self._fit(raw, known, samples.places(samples.labels(y, len(raw)), known), sample_weight, 1)
             samples.note_names(self, X)
             return self
         if classes is not None and not np.array_equal(np.unique(classes), self.classes_):
@@ -141,9 +136,14 @@ class Perceptron:
             raise InputError("a kernel keeps a count for each of its rows, so it cannot go on with others")
         raw = self._rows(X, least=1)
         samples.checked_longest(raw)
+        labels, weights = samples.places(samples.labels(y, len(raw)), self.classes_), None
+        if sample_weight is not None:
+            raw, labels, weights, _ = samples.weighted_rows(raw, labels, sample_weight)
         x = self._fitted.pipeline.apply(raw)
-        points = Points.of(x, samples.places(samples.labels(y, len(x)), self.classes_))
+        points = Points.of(x, labels)
         learner = start.learner_of(settings, x, len(self.classes_))
+        if weights is not None:
+            learner, points = learner.weighted(points, weights)
         state, updates = _trained(self._state.with_weights(self._state.weights), settings, learner, points, 1)
         self._adopt(state, settings, learner, self._fitted.pipeline, self.updates_ + updates)
         return self
@@ -169,15 +169,28 @@ class Perceptron:
         chosen = with_defaults({}, textbook(given) | given) if self.textbook else with_defaults(TABLE_DEFAULTS, given)
         return Settings(bias=self.use_bias, seed=secrets.randbits(32) if seed is None else seed, **chosen)
 
-    def _fit(self, raw: Floats, classes: NDArray[Any], labels: Labels, epochs: int) -> None:
+    def _will_give_probabilities(self) -> bool:
+        try:
+            if self.hidden is not None and read("hidden", self.hidden):
+                return True
+            return self.rule is not None and gives_probabilities(RULES[read("rule", self.rule)])
+        except InputError:  # refusing a bad parameter is left to `fit`
+            return False
+
+    def _fit(self, raw: Floats, classes: NDArray[Any], labels: Labels, sample_weight: Any, epochs: int) -> None:
         longest = samples.checked_longest(raw)
+        weights = used = None
+        if sample_weight is not None:
+            raw, labels, weights, used = samples.weighted_rows(raw, labels, sample_weight)
         settings = self._chosen_settings()
         pipeline, x = Pipeline.fit(raw, settings)
         learner = start.learner_of(settings, x, len(classes))
         state = start.start_state(settings, pipeline, x, learner)
         points = Points(x, labels, longest) if x is raw else Points.of(x, labels)
+        if weights is not None:
+            learner, points = learner.weighted(points, weights)
         state, updates = _trained(state, settings, learner, points, epochs)
-        self.classes_ = classes
+        self.classes_, self._used_rows = classes, used
         self.seed_ = settings.seed
         self.n_features_in_ = raw.shape[1]
         self._adopt(state, settings, learner, pipeline, updates)
@@ -188,90 +201,6 @@ class Perceptron:
         self._state, self._settings = state, settings
         self._fitted = Fitted(pipeline, learner, state.reported(learner.rule.reported))
         self.updates_, self.converged_ = updates, state.converged
-
-    # What it has learned. Each exists only for a fitted model of its kind.
-
-    @property
-    def coef_(self) -> Floats:
-        if (weights := self._fitted.input_weights) is None:
-            raise AttributeError("coef_ needs a weight for each input; see layers_ or dual_coef_")
-        return weights[:, :-1]
-
-    @property
-    def intercept_(self) -> Floats:
-        weights = self._fitted.input_weights
-        return (self._fitted.own_layers[-1] if weights is None else weights)[:, -1]
-
-    @property
-    def layers_(self) -> list[dict[str, Floats]]:
-        if not self._settings.hidden:
-            raise AttributeError("layers_ needs hidden layers")
-        return [{"weights": layer[:, :-1], "bias": layer[:, -1]} for layer in self._fitted.own_layers]
-
-    @property
-    def alphas_(self) -> Indices:
-        if (alphas := self._fitted.learner.point_counts(self._state)) is None:
-            raise AttributeError("alphas_ needs a kernel")
-        return alphas.astype(int)
-
-    @property
-    def dual_coef_(self) -> Floats:
-        if not self._settings.kernel:
-            raise AttributeError("dual_coef_ needs a kernel")
-        return self._fitted.layers[0][:, :-1]
-
-    # Guessing
-
-    def decision_function(self, X: ArrayLike) -> Floats:
-        """The sum for each row; with over two classes, for each row and class."""
-        raw = self._rows_to_guess(X)
-        sums = self._fitted.sums(raw)
-        if not np.vdot(sums.T, sums.T) <= MAX_VALUE:  # a sum shows any NaN, which spares a pass over the rows
-            samples.check_values(raw)
-        return sums[:, 0] if sums.shape[1] == 1 else sums
-
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        raw = self._rows_to_guess(X)
-        return self._fitted.guesses(raw, self.classes_)
-
-    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """The share of rows that `predict` gets right."""
-        guesses = self.predict(X)
-        right = guesses == samples.labels(y, len(guesses))
-        if sample_weight is not None:
-            return float(np.average(right, weights=np.asarray(sample_weight, float)))
-        return int(np.count_nonzero(right)) / max(len(guesses), 1)
-
-    def _rows_to_guess(self, X: ArrayLike) -> Floats:
-        """Features, kernels and hidden layers can hide a bad value, so for them it is looked for first."""
-        raw = self._rows(X)
-        if self._fitted.pipeline.sets or not self._fitted.learner.is_linear:
-            samples.checked_longest(raw)
-        return raw
-
-    def _rows(self, X: ArrayLike, least: int = 0) -> Floats:
-        if not hasattr(self, "classes_"):
-            raise samples.not_fitted()
-        samples.check_names(self, X)
-        raw = samples.rows(X, least)
-        if raw.shape[1] != self.n_features_in_:
-            raise InputError(
-                f"X has {raw.shape[1]} features, but Perceptron is expecting {self.n_features_in_} features as input"
-            )
-        return raw
-
-    def __repr__(self) -> str:
-        changed = (f"{n}={v!r}" for n, v in self.get_params().items() if repr(v) != repr(PARAMETERS[n]))
-        return f"Perceptron({', '.join(changed)})"
-
-    def __sklearn_tags__(self) -> Any:
-        """Only scikit-learn calls this, so it need not be installed otherwise."""
-        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
-
-        return Tags("classifier", TargetTags(True), classifier_tags=ClassifierTags(), input_tags=InputTags(sparse=True))
-
-
-PARAMETERS = {name: each.default for name, each in inspect.signature(Perceptron).parameters.items()}
 
 
 def _trained(

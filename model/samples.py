@@ -1,13 +1,14 @@
-"""The X and y that `Perceptron` is given, checked and converted. The errors use scikit-learn's set words."""
+"""`Perceptron`'s X, y and sample weights, checked and converted. The errors use scikit-learn's set words."""
 
 import sys
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_tui.model.arrays import Floats, Labels
+from perceptron_tui.model.arrays import Flags, Floats, Labels
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning import ties
 from perceptron_tui.model.limits import MAX_CLASSES, MAX_VALUE, check_size
@@ -26,17 +27,14 @@ def not_fitted() -> InputError:
 
 
 def rows(X: Any, least: int) -> Floats:
-    """Their values are still to be checked, by `checked_longest`."""
+    """Their values are still to be checked, by `checked_longest`; but a DataFrame's are here, to name the column."""
     if hasattr(X, "toarray"):  # sparse
         check_size(X.shape[0], X.shape[-1])
         X = X.toarray()
     try:
-        found = np.asarray(X)
-        if found.dtype.kind == "c":
-            raise ValueError("Complex data not supported")
-        found = np.ascontiguousarray(found, dtype=np.float64)
+        found = _as_floats(X)
     except (TypeError, ValueError) as error:
-        raise NotNumbers(f"X must be a table of numbers: {error}") from None
+        raise NotNumbers(f"X must be a table of numbers: {_column_at_fault(X) or error}") from None
     if found.ndim != 2:
         raise InputError(f"X must have a row for each point, not shape {found.shape}. Reshape your data.")
     if not found.shape[1]:
@@ -45,7 +43,31 @@ def rows(X: Any, least: int) -> Floats:
         raise InputError("X has no rows to learn from")
     if least:
         check_size(*found.shape)
+    if hasattr(X, "columns") and not ties.longest(found) <= MAX_VALUE:
+        check_values(found, columns=_columns(X))
     return found
+
+
+def _columns(X: Any) -> list[Any]:
+    """A DataFrame's names for its columns, which in pandas need not be text."""
+    return list(X.columns) if hasattr(X, "iloc") and hasattr(X, "columns") else _names(X) or []
+
+
+def _column_at_fault(X: Any) -> str:
+    """Words for a DataFrame's first column that is not of real numbers."""
+    for name in _columns(X):
+        try:
+            _as_floats(np.asarray(X[name], object))
+        except (TypeError, ValueError) as error:
+            return f"in column {name!r}, {error}"
+    return ""
+
+
+def _as_floats(values: Any) -> Floats:
+    found = np.asarray(values)
+    if found.dtype.kind == "c":
+        raise ValueError("Complex data not supported")
+    return np.ascontiguousarray(found, dtype=np.float64)
 
 
 def checked_longest(found: Floats) -> float:
@@ -56,12 +78,13 @@ def checked_longest(found: Floats) -> float:
     return longest
 
 
-def check_values(found: Floats, first_row: int = 0) -> None:
+def check_values(found: Floats, first_row: int = 0, columns: Sequence[Any] = ()) -> None:
     faults = np.argwhere(~(abs(found) <= MAX_VALUE))
     if len(faults):
         row, column = faults[0]
         wanted = f"values must be up to {MAX_VALUE:g}, and not NaN or inf"
-        raise InputError(f"X[{first_row + row}, {column}] is {found[row, column]}; {wanted}")
+        named = f", in column {columns[column]!r}," if columns else ""
+        raise InputError(f"X[{first_row + row}, {column}]{named} is {found[row, column]}; {wanted}")
 
 
 def _names(X: Any) -> list[str] | None:
@@ -102,6 +125,33 @@ def labels(y: Any, count: int) -> NDArray[Any]:
     if found.ndim == 2 and (theirs := getattr(sys.modules.get("sklearn.exceptions"), "DataConversionWarning", None)):
         warnings.warn("A column-vector y was passed when a 1d array was expected.", theirs, stacklevel=3)
     return found.ravel()
+
+
+def sample_weights(given: Any, count: int) -> Floats:
+    """One for each row. A single number stands for them all."""
+    try:
+        found = _as_floats(given)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"sample_weight must be numbers: {error}") from None
+    if np.isscalar(given):
+        found = found.repeat(count)
+    if found.shape != (count,):
+        raise InputError(f"sample_weight must have a number for each of the {count} rows of X, not shape {found.shape}")
+    faults = np.flatnonzero(~((found >= 0) & (found <= MAX_VALUE)))
+    if len(faults):
+        raise InputError(f"sample_weight[{faults[0]}] is {found[faults[0]]}; it must be from 0 to {MAX_VALUE:g}")
+    if not found.any():
+        raise InputError("sample_weight is zero for every row; at least one must be above zero")
+    return found
+
+
+def weighted_rows(raw: Floats, y: Labels, sample_weight: Any) -> tuple[Floats, Labels, Floats | None, Flags]:
+    """The rows whose weight is above 0; their labels; their weights, unless all are 1; and which rows those are."""
+    weights = sample_weights(sample_weight, len(raw))
+    used = weights > 0
+    if not used.all():
+        raw, y, weights = raw[used], y[used], weights[used]
+    return raw, y, None if (weights == 1).all() else weights, used
 
 
 def encode(y: NDArray[Any]) -> tuple[NDArray[Any], Labels]:

@@ -96,7 +96,7 @@ def _is_highest(sums: Floats) -> Labels:
 
 def evaluate(learner: Learner, weights: Floats, points: Points, output: int | None = None) -> Evaluation:
     """By all the outputs together; or by one, on its class against the rest."""
-    x, y, longest = points
+    x, y, longest, _ = points
     chosen = slice(None)
     if output is not None and learner.outputs > 1:
         y, chosen = (y == output).view(np.int8), slice(output, output + 1)
@@ -112,7 +112,7 @@ def evaluate(learner: Learner, weights: Floats, points: Points, output: int | No
 
 def scores(learner: Learner, weights: Floats, points: Points, known_sums: Floats | None = None) -> Scores:
     """For `weights` as [set, copy, weight]. A set's scores are the same, whichever others come with it."""
-    x, y, longest = points
+    x, y, longest, sample_weight = points
     copies, hyper = learner.copies, learner.hyper
     loss_of = cross_entropy if learner.rule.loss and learner.sums_each_class else learner.rule.loss
     wrong, loss = np.zeros((2, len(weights), copies + (copies > 1)))
@@ -129,8 +129,9 @@ def scores(learner: Learner, weights: Floats, points: Points, known_sums: Floats
                 if copies > 1:
                     wrong[sets, :-1] += _count(is_wrong(sums, targets == 1, hyper))
                 if loss_of:
-                    loss[sets, :copies] += loss_of(sums, targets.astype(float)).sum(axis=2)
-        loss /= max(len(y), 1)
+                    each = loss_of(sums, targets.astype(float))
+                    loss[sets, :copies] += (each if sample_weight is None else each * sample_weight[band]).sum(axis=2)
+        loss /= max(len(y), 1) if sample_weight is None else sample_weight.sum()
         if copies > 1:
             loss[:, -1] = loss[:, :-1].sum(axis=1) / copies
     return Scores(wrong, loss)

@@ -33,7 +33,7 @@ class ByPoint(NamedTuple):
 
 
 def training_loop(
-    guess_of: Guess, *, has_loss: bool, keeps_mean: bool, shuffled: bool, balanced: bool
+    guess_of: Guess, *, has_loss: bool, keeps_mean: bool, shuffled: bool, weighted: bool
 ) -> Callable[..., int]:
     def train(
         state: LearnerState, own: ByPoint, data: Examples, schedule: Schedule, hyper: Hyperparameters, copies: Floats
@@ -56,7 +56,7 @@ def training_loop(
                     if not has_loss and abs(total - level) <= near:
                         total = sum_on_paper(w, gram[i], level, hyper)
                     error = target - guess_of(total, target, hyper)
-                    own.errors[i] = error * data.importance[i] if balanced else error
+                    own.errors[i] = error * data.importance[i] if weighted else error
                     updates += has_loss or error != 0
 
                 # Their updates
@@ -114,7 +114,7 @@ class Dual(Learner):
             has_loss=self.rule.loss is not None,
             keeps_mean=self.rule.reported.keeps_mean,
             shuffled=self.order.shuffled,
-            balanced=self.hyper.balance,
+            weighted=self.weighs_errors,
         )
 
     def array_sizes(self) -> dict[str, int]:

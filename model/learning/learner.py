@@ -1,5 +1,6 @@
 """What every kind of learner can answer. `linear`, `kernel` and `network` each fill in their own part."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -29,6 +30,8 @@ class Points(NamedTuple):
     y: Labels
     longest: float
     """At least the length of every row; see `ties`."""
+    sample_weight: Floats | None = None
+    """How much each point counts, above 0, unless all count alike. See `Learner.weighted`."""
 
     @classmethod
     def of(cls, x: Floats, y: Labels) -> "Points":
@@ -64,6 +67,7 @@ class Learner(ABC):
     classes: int
     hidden: tuple[int, ...] = ()
     activation: str = "tanh"
+    has_sample_weights: bool = False
 
     is_linear: ClassVar[bool] = True
     """Each output has a weight for each input, so its boundary is flat."""
@@ -91,6 +95,21 @@ class Learner(ABC):
     def at_rate(self, rate: float) -> Self:
         return replace(self, hyper=self.hyper._replace(rate=rate))
 
+    def weighted(self, points: Points, sample_weight: Floats) -> tuple[Self, Points]:
+        """This learner and these points, with each point's error multiplied by its sample weight.
+
+        Ties are judged against the rate, as the size of an update. So the size of the sample weights moves into the
+        rate, by a power of 2, which changes no digit of any update or penalty.
+        """
+        size, hyper = 2.0 ** math.floor(math.log2(sample_weight.max())), self.hyper
+        hyper = hyper._replace(rate=hyper.rate * size, l1=hyper.l1 / size, l2=hyper.l2 / size)
+        return replace(self, hyper=hyper, has_sample_weights=True), points._replace(sample_weight=sample_weight / size)
+
+    @property
+    def weighs_errors(self) -> bool:
+        """Is each point's error multiplied by its `Examples.importance`?"""
+        return self.hyper.balance or self.has_sample_weights
+
     @property
     def sums_each_class(self) -> bool:
         """Does one copy give a point a sum for each class, and not just one?"""
@@ -108,7 +127,7 @@ class Learner(ABC):
 
     @property
     def _takes_points_singly(self) -> bool:
-        return self.hyper.batch == 1 and not self.hyper.balance and not self.hyper.drifts
+        return self.hyper.batch == 1 and not self.weighs_errors and not self.hyper.drifts
 
     # Training
 
@@ -157,6 +176,8 @@ class Learner(ABC):
         targets = self.targets(points.y)
         columns = [np.ascontiguousarray(targets.T)] if self.sums_each_class else targets[:, :, None]
         importance = self.class_weights(points.y).take(points.y) if self.hyper.balance else NOTHING
+        if points.sample_weight is not None:
+            importance = importance * points.sample_weight if self.hyper.balance else points.sample_weight
         return [Examples(points.x, own, importance, points.longest) for own in columns]
 
     def errors(self, sums: Sequence[float], targets: Sequence[float]) -> list[float]:

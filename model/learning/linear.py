@@ -42,12 +42,14 @@ def training_loop(
     shuffled: bool,
     mistakes_only: bool,
     in_batches: bool,
-    balanced: bool,
+    weighted: bool,
+    weighs_mistakes: bool,
     drifts: bool,
     two_inputs: bool,
 ) -> Callable[..., int]:
     """The loop for these options. The compiler leaves out each line whose option is off, and so can you."""
     mistake_by = threshold if has_loss else guess_of
+    count_wrong = weigh_mistakes if weighs_mistakes else count_mistakes
 
     def train(
         state: LearnerState, room: Room, data: Examples, schedule: Schedule, hyper: Hyperparameters, copies: Floats
@@ -60,7 +62,7 @@ def training_loop(
             updates = offered = 0
             if keeps_best and state.steps[0] == 0:
                 state.pocket_wrong[0] = inf
-                offer_to_pocket(state, list_mistakes(mistake_by, w, data, near, hyper, room.mistakes))
+                offer_to_pocket(state, count_wrong(mistake_by, w, data, near, hyper, room.mistakes, inf))
 
             for position in range(max(start, 0), stop):  # `max` spares a check for negative indices
                 # Which point
@@ -99,15 +101,15 @@ def training_loop(
                     drift(state, 0, len(w), closes + 1 - opens, steps, hyper)
                 if has_loss or guess != target:
                     updates += 1
-                    if balanced:
+                    if weighted:
                         error *= data.importance[i]
                     add(w, hyper.rate * error, x, hyper)
                     if keeps_mean:
                         add(state.kept, hyper.rate * steps * error, x, hyper)
                 if keeps_best and position == closes and updates > offered:
                     offered = updates
-                    fewest = room.mistakes[: int(state.pocket_wrong[0])]  # any more need not be looked for
-                    offer_to_pocket(state, list_mistakes(mistake_by, w, data, near, hyper, fewest))
+                    fewest = state.pocket_wrong[0]
+                    offer_to_pocket(state, count_wrong(mistake_by, w, data, near, hyper, room.mistakes, fewest))
 
             leave_copy(state, end - first, updates, copies[number])
             if updates == 0 and schedule.stops_when_right:
@@ -178,6 +180,23 @@ def list_mistakes(guess_of: Guess, w: Floats, data: Examples, near: float, hyper
     return found
 
 
+def count_mistakes(
+    guess_of: Guess, w: Floats, data: Examples, near: float, hyper: Hyperparameters, room: Indices, fewest: float
+) -> float:
+    """For the pocket. Any more than the `fewest` so far need not be looked for."""
+    return float(list_mistakes(guess_of, w, data, near, hyper, room[: int(min(fewest, len(room)))]))
+
+
+def weigh_mistakes(
+    guess_of: Guess, w: Floats, data: Examples, near: float, hyper: Hyperparameters, room: Indices, fewest: float
+) -> float:
+    """With sample weights, each mistake counts by its point's importance."""
+    total = 0.0
+    for k in range(list_mistakes(guess_of, w, data, near, hyper, room)):
+        total += data.importance[room[k]]
+    return total
+
+
 class Linear(Learner):
     """One perceptron for two classes; or for more, one for each class against the rest."""
 
@@ -195,7 +214,8 @@ class Linear(Learner):
             shuffled=self.order.shuffled,
             mistakes_only=self.order.mistakes_only,
             in_batches=hyper.batch > 1,
-            balanced=hyper.balance,
+            weighted=self.weighs_errors,
+            weighs_mistakes=rule.reported.keeps_best and self.has_sample_weights,
             drifts=hyper.drifts,
             two_inputs=self.inputs == 2,
         )

@@ -27,7 +27,7 @@ class ByClass(NamedTuple):
 
 
 def training_loop(
-    find_errors: Callable[..., None], *, has_loss: bool, keeps_mean: bool, shuffled: bool, balanced: bool, drifts: bool
+    find_errors: Callable[..., None], *, has_loss: bool, keeps_mean: bool, shuffled: bool, weighted: bool, drifts: bool
 ) -> Callable[..., int]:
     def train(
         state: LearnerState, own: ByClass, data: Examples, schedule: Schedule, hyper: Hyperparameters, copies: Floats
@@ -61,7 +61,7 @@ def training_loop(
                     for k in range(classes):
                         if drifts and position == opens:
                             drift(state, k * width, (k + 1) * width, size, steps, hyper)
-                        error = own.errors[k] * data.importance[i] if balanced else own.errors[k]
+                        error = own.errors[k] * data.importance[i] if weighted else own.errors[k]
                         if error != 0:
                             add(own.weights[k], hyper.rate * error, x, hyper)
                             if keeps_mean:
@@ -93,7 +93,7 @@ class Multiclass(Linear):
             has_loss=self.rule.loss is not None,
             keeps_mean=self.rule.reported.keeps_mean,
             shuffled=self.order.shuffled,
-            balanced=self.hyper.balance,
+            weighted=self.weighs_errors,
             drifts=self.hyper.drifts,
         )
 

@@ -84,7 +84,7 @@ def training_loop(
     depth: int,
     many_classes: bool,
     shuffled: bool,
-    balanced: bool,
+    weighted: bool,
     drifts: bool,
 ) -> Callable[..., int]:
     def train(
@@ -114,7 +114,7 @@ def training_loop(
                         else:
                             target = float(data.targets[i][0])
                             errors[row][0] = target - guess_of(sums[row][0], target, hyper)
-                        if balanced:
+                        if weighted:
                             for k in range(len(errors[row])):
                                 errors[row][k] *= data.importance[i]
 
@@ -185,7 +185,7 @@ class Network(Learner):
             depth=len(self.hidden),
             many_classes=self.sums_each_class,
             shuffled=self.order.shuffled,
-            balanced=self.hyper.balance,
+            weighted=self.weighs_errors,
             drifts=self.hyper.drifts,
         )
 

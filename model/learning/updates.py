@@ -115,9 +115,9 @@ def move(w: Floats, kept: Floats, j: int, to: float, steps: float) -> None:
     w[j] = to
 
 
-def offer_to_pocket(state: LearnerState, wrong: int) -> None:
+def offer_to_pocket(state: LearnerState, wrong: float) -> None:
     if wrong < state.pocket_wrong[0]:
-        state.pocket_wrong[0] = float(wrong)
+        state.pocket_wrong[0] = wrong
         copy(state.weights, state.kept)
 
 

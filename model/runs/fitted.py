@@ -13,9 +13,15 @@ from perceptron_tui.model.data.features import Pipeline
 from perceptron_tui.model.learning import evaluate, ties
 from perceptron_tui.model.learning.learner import Learner
 from perceptron_tui.model.learning.neuron import Hidden, Neuron
+from perceptron_tui.model.learning.rules import Rule, probability
 from perceptron_tui.model.limits import MAX_VALUE
 
 BAND_CELLS = 500_000
+
+
+def gives_probabilities(rule: Rule) -> bool:
+    """Does it learn sums that stand for probabilities? A network's rule does."""
+    return rule.guess is probability
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +81,22 @@ class Fitted:
         with np.errstate(over="ignore", invalid="ignore"):
             sums: Floats = evaluate.sums_on_paper(self.learner, self.weights[None], x, ties.longest(x))[0]
         return sums
+
+    def probabilities(self, raw: Floats) -> Floats:
+        """For each raw row, each class's probability, under a rule that `gives_probabilities`.
+
+        Classes that were learned together get the softmax of their sums. Otherwise each gets the sigmoid of its own
+        sum, divided by the total of those. Working with logarithms keeps a far point from giving 0 / 0.
+        """
+        if self.learner.classes == 1:
+            return np.ones((len(raw), 1))
+        sums = self.sums(raw)
+        if self.learner.outputs == 1:
+            sums = np.hstack([-sums, sums])
+        logs = sums if self.learner.sums_each_class else -np.logaddexp(0.0, -sums)
+        shares: Floats = np.exp(logs - logs.max(axis=1, keepdims=True))
+        shares /= shares.sum(axis=1, keepdims=True)
+        return shares
 
     def guesses(self, raw: Floats, classes: NDArray[Any]) -> NDArray[Any]:
         """For each raw row, one of the `classes`."""

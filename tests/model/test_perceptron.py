@@ -82,8 +82,11 @@ def test_it_works_inside_scikit_learn():
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_it_passes_scikit_learns_own_checks():
-    results = check_estimator(Perceptron(), on_fail=None)
+@pytest.mark.parametrize("options", [{}, {"rule": "logistic"}, {"hidden": 4}])
+def test_it_passes_scikit_learns_own_checks(options):
+    reason = "as for SGDClassifier, one update of twice the size is not two updates in a shuffled order"
+    expected = {f"check_sample_weight_equivalence_on_{kind}_data": reason for kind in ("dense", "sparse")}
+    results = check_estimator(Perceptron(**options), expected_failed_checks=expected, on_fail=None)
     assert len(results) > 40
     assert [(each["check_name"], each["exception"]) for each in results if each["status"] == "failed"] == []
 
