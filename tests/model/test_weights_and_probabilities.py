@@ -24,6 +24,7 @@ from perceptron_tui.model import InputError, Perceptron, Settings
 from perceptron_tui.model.learning.evaluate import scores
 from perceptron_tui.model.learning.learner import Points
 from perceptron_tui.model.runs.start import learner_of
+from runs import compiled, uncompiled
 
 X, AND = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1]
 PLAIN = {"scale": "none", "order": "given", "init": "zeros", "activation": "step", "tie": "mistake"}
@@ -110,6 +111,16 @@ def test_a_row_of_weight_0_is_as_if_it_were_not_there(options):
     without = Perceptron(5, seed=1, **options).fit(x[used], y[used], weights[used])
     assert with_zeros.updates_ == without.updates_
     assert (with_zeros.decision_function(x) == without.decision_function(x)).all()
+
+
+@pytest.mark.parametrize("options", [*LOOPS, {"rule": "pocket"}])
+def test_compiled_loops_give_the_same_bits(options):
+    x, y, weights = overlapping(3)
+    found = []
+    for way in compiled, uncompiled:
+        with way():
+            found.append(Perceptron(3, seed=1, **options).fit(x, y, weights).decision_function(x).tolist())
+    assert found[0] == found[1]
 
 
 @pytest.mark.parametrize(("weight", "converges"), [(0, True), (1e-9, False)])
