@@ -42,10 +42,16 @@ def open_session(request: Request, resume: bool, lesson: str | None) -> Session:
         raise InputError("--resume brings its own data, so it takes no DATA")
     if not (resume or lesson or capabilities.is_served()):
         request = request.or_piped()
+    remark, doubt = "", None
     try:
         with Meter("reading") as progress:
-            run, remark = loading.resume(request, progress) if resume else (loading.open_run(request, progress), "")
+            if resume:
+                run, remark = loading.resume(request, progress)
+            else:
+                run, doubt = loading.open_with_question(request, progress)
         session = Session(run, request.given)
+        if doubt and not lesson:
+            session.question = request, doubt
         if remark:
             session.tell(remark, Ink.BAD)
     except OpenQuestion as question:

@@ -39,6 +39,7 @@ class Choices:
     separator: str = _choice("CHARACTER", f"between the cells: one character, or {', '.join(SEPARATOR_NAMES)}")
     encoding: str = _choice("NAME", "of the text, such as utf-8 or cp1250")
     comments: str = _one_of(("skip", "keep"), "whether lines that start with # or % are comments or rows")
+    sheet: str = _choice("NAME", "the sheet of a workbook, by name or by number from 1")
     labels: str = _choice("FILE", "the labels are in this file, one for each row")
 
     def __post_init__(self) -> None:
@@ -71,4 +72,4 @@ class Choices:
 
 
 CHOICES: dict[str, About] = {each.name: each.metadata["about"] for each in fields(Choices) if each.metadata}
-WRITING = ("header", "separator", "encoding", "comments")
+WRITING = ("header", "separator", "encoding", "comments", "sheet")

@@ -47,6 +47,11 @@ class Dataset:
         return sorted(self.gaps, key=lambda name: -self.gaps[name])
 
     @property
+    def rival_labels(self) -> list[str]:
+        """The other columns that could be the label, where it was taken only for being last."""
+        return list(self.decisions.get("rival labels", ()))
+
+    @property
     def image_side(self) -> int:
         """If the inputs could be a square of pixels, its side: there are at least 16, named alike but for numbers."""
         side = math.isqrt(len(self.inputs))

@@ -15,7 +15,11 @@ TALLY = ("epoch_updates", "updates", "steps", "score", "converged")
 def add_decisions(document: dict[str, Any]) -> None:
     """Up to version 3 none were recorded, and an `edition` said whose guesses to make: 1 for those of 0.1.0."""
     edition = document["source"]["choices"].pop("edition", 1)
-    decided = {"release": "0.1.0"} if edition == 1 else {}
+    decided: dict[str, Any] = {}
+    if edition == 1:
+        decided = {"release": "0.1.0"}
+    elif document["data"] is None:  # only then is its file read again
+        decided = {"release": "0.2.0", "labels": {"release": "0.2.0"}}
     document["decisions"] = {"data": decided, "test_data": decided}
 
 

@@ -151,9 +151,20 @@ def test_a_copy_of_version_1_arrives_at_what_was_read_then(old):
 
 GUESSES = {
     "formats": ["_guess_format", "_guess_encoding"],
-    "separated": ["find_separator", "find_heading", "usual_width", "_has_single_quotes", "_ends_in_totals"],
-    "building": ["guess_label", "why_no_input"],
-    "columns.Column": ["_is_mostly_words", "_keeps_apart"],
+    "separated": [
+        "find_separator",
+        "find_heading",
+        "usual_width",
+        "_has_single_quotes",
+        "_ends_in_totals",
+        "find_stray_quotes",
+        "data_frame_heading",
+    ],
+    "building": ["guess_label", "why_no_input", "split_columns", "rival_labels", "_thins_out_a_class"],
+    "binary": ["_index_columns", "_cell_labels"],
+    "typed": ["_not_for_training"],
+    "columns": ["_told_apart_by_case"],
+    "columns.Column": ["_is_mostly_words", "_keeps_apart", "_is_scale"],
 }
 
 

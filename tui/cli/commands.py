@@ -109,6 +109,8 @@ def trials(request: Request, limits: Limits, as_json: bool, save: str | None, ru
         everything = [(label, trial) for label, done in results.items() for trial in done]
         label, slowest = max(everything, key=lambda pair: (pair[1].updates, not pair[1].one_class))
         _save(_trained(experiment.start_of(label, slowest), limits), save)
+    if as_json and run.data.rival_labels:
+        note(run.data.note)
     if as_json:
         print(json.dumps(trials_report.as_json(results, experiment.seed), allow_nan=False))
     else:

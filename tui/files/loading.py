@@ -119,6 +119,18 @@ def read_data(path: str, progress: Progress = unwatched, choices: Choices | None
 
 
 def open_run(request: Request, progress: Progress = unwatched, file: File | None = None) -> Run:
+    return _run_and_file(request, progress, file)[0]
+
+
+def open_with_question(request: Request, progress: Progress) -> tuple[Run, OpenQuestion | None]:
+    """For the app, which asks if the label was only a guess among several columns."""
+    run, file = _run_and_file(request, progress, None)
+    if not (file and run.data.rival_labels):
+        return run, None
+    return run, OpenQuestion(LabelQuestion(run.data.note, [run.data.label, *run.data.rival_labels]), file)
+
+
+def _run_and_file(request: Request, progress: Progress, file: File | None) -> tuple[Run, File | None]:
     name = request.data or "line"
     choices = request.choices
     if name.lower() in EXAMPLES and (name in EXAMPLES or not os.path.exists(name)):
@@ -130,7 +142,7 @@ def open_run(request: Request, progress: Progress = unwatched, file: File | None
             raise InputError(f"{name}: no such file, nor one of the built-in {', '.join(EXAMPLES)}")
         found = file.read_by(choices, progress) if file else read_file(name, progress, choices)
         if isinstance(found, Run):
-            return _continued(found, request)
+            return _continued(found, request), None
         file = found
         source = Source(found.path, choices, found.digest)
 
@@ -145,7 +157,7 @@ def open_run(request: Request, progress: Progress = unwatched, file: File | None
     settings = request.settings(source.defaults)
     labels = read_data(choices.labels, progress, _for_labels(choices)) if choices.labels else None
     test = read_data(request.test_file, progress, choices) if request.test_file else None
-    return Run.start(_setup(source, settings, (file, labels, test), progress), settings)
+    return Run.start(_setup(source, settings, (file, labels, test), progress), settings), file
 
 
 def _for_labels(choices: Choices) -> Choices:
@@ -153,10 +165,18 @@ def _for_labels(choices: Choices) -> Choices:
     return Choices(encoding=choices.encoding, comments=choices.comments)
 
 
-def _setup(source: Source, settings: Settings, files: tuple[File | None, ...], progress: Progress) -> Setup:
+def _setup(
+    source: Source,
+    settings: Settings,
+    files: tuple[File | None, ...],
+    progress: Progress,
+    of_test: Decided | None = None,
+) -> Setup:
+    """`of_test` is what was decided before about the test rows that the data file itself holds."""
     file, labels, test = files
+    test_table = None
     if file:
-        from perceptron_tui.model.data.table import make_dataset, with_labels
+        from perceptron_tui.model.data.table import Decisions, make_dataset, with_labels
 
         table = file.table
         if len(table) * len(table.names) > LARGE_CELLS:
@@ -164,18 +184,25 @@ def _setup(source: Source, settings: Settings, files: tuple[File | None, ...], p
         if labels:
             table = with_labels(table, labels.table)
             source = replace(source, choices=replace(source.choices, labels=labels.path), labels_digest=labels.digest)
+        if table.test is not None and not test:
+            table = replace(table, decisions=table.decisions.copy())
+            if table.decisions.settle("uses its test rows", lambda: not settings.test) and table.test:
+                test_table = replace(table.test, decisions=Decisions(dict(of_test or {})))
         try:
             data = make_dataset(table, source.choices, progress)
         except LabelQuestion as question:
             raise OpenQuestion(question, file) from None
     else:
         data = typed_points(source.data) if source.is_typed else example(source.data, settings, source.choices)
-    if not test:
+    if test:
+        source = replace(source, test=test.path, test_digest=test.digest)
+        test_table = replace(test.table.test or test.table, decisions=test.table.decisions)
+    if test_table is None:
         return Setup(source, data)
 
     from perceptron_tui.model.data.table import match_dataset
 
-    return Setup(replace(source, test=test.path, test_digest=test.digest), data, match_dataset(test.table, data))
+    return Setup(source, data, match_dataset(test_table, data))
 
 
 def fetch(source: Source, settings: Settings, decided: Decided) -> Setup:
@@ -186,7 +213,7 @@ def fetch(source: Source, settings: Settings, decided: Decided) -> Setup:
     if choices.labels:
         labels = _unchanged(choices.labels, source.labels_digest, _for_labels(choices), decided["data"].get("labels"))
     test = _unchanged(source.test, source.test_digest, choices, decided["test_data"]) if source.test else None
-    return _setup(source, settings, (file, labels, test), unwatched)
+    return _setup(source, settings, (file, labels, test), unwatched, decided["test_data"])
 
 
 def _unchanged(path: str, digest: str, choices: Choices, decided: Decided | None) -> File:

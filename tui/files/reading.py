@@ -127,7 +127,7 @@ def _measured(pieces: Iterable[bytes], shown: str) -> Iterator[bytes]:
     counts = Counter[str]()
     for piece in pieces:
         if not counts:
-            tabular = not piece.startswith((b"{", b"[", b"\x1f\x8b", b"PK", b"PAR1", b"\x93NUMPY", b"MATLAB"))
+            tabular = not piece.startswith((b"{", b"[", b"\x1f\x8b", b"PK", b"PAR1", b"\x93NUMPY", b"MATLAB", b"\0\0"))
             separator = find_separator(piece[:_PIECE]).encode() if tabular else b""
         counts["bytes"] += len(piece)
         if tabular:

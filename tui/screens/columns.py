@@ -33,6 +33,7 @@ class ColumnsDialog(Form[Columns]):
     def __init__(self, file: File | None, columns: Columns, guess: Run | InputError, error: str) -> None:
         self._names = file.table.names if file else ()
         self._rows = [list(self._names), *file.table.preview(3)] if file else []
+        self._sheets = file.table.sheets if file else ()
         self._guess = guess
         self._preview = Lines(id="preview")
         title, choices = "Columns", columns.choices
@@ -48,6 +49,8 @@ class ColumnsDialog(Form[Columns]):
         guess = self._guess
         classes = ("", *guess.data.classes) if isinstance(guess, Run) else ()
         likeliest = guess.candidates if isinstance(guess, LabelQuestion) else ("",)
+        if isinstance(guess, Run):
+            likeliest += tuple(guess.data.rival_labels)
         offered = {
             "label": tuple(dict.fromkeys([*likeliest, *self._names])),
             "ignore": ("", *self._names),
@@ -55,6 +58,7 @@ class ColumnsDialog(Form[Columns]):
             "negative": classes,
             "separator": ("", *SEPARATOR_NAMES),
             "encoding": ("", "utf-8", "utf-16", "cp1252", "cp1250", "cp1251"),
+            "sheet": ("", *self._sheets),
         }
         fields, group = [], ""
         for name, about in CHOICES.items():

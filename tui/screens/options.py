@@ -91,7 +91,7 @@ def _fields(run: Run) -> list[Field]:
     source, fields, group = run.problem.setup.source, [], ""
     for name, option in OPTIONS.items():
         group = GROUP_STARTS.get(name, group)
-        if name in source.idle or (name == "test" and source.test):
+        if name in source.idle or (name == "test" and run.problem.setup.held):
             continue
         text = run.settings.text(name)
         if name in ("features", "hidden", "kernel") and not text:

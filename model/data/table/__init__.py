@@ -3,6 +3,6 @@
 from perceptron_tui.model.data.table.building import make_dataset
 from perceptron_tui.model.data.table.formats import parse_table
 from perceptron_tui.model.data.table.matching import match_dataset, match_inputs, with_labels
-from perceptron_tui.model.data.table.table import Table
+from perceptron_tui.model.data.table.table import Decisions, Table
 
-__all__ = ["Table", "make_dataset", "match_dataset", "match_inputs", "parse_table", "with_labels"]
+__all__ = ["Decisions", "Table", "make_dataset", "match_dataset", "match_inputs", "parse_table", "with_labels"]

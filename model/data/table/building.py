@@ -5,15 +5,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.table.arrays import Indices, Mask
 from perceptron_tui.model.data.table.cells import fold, listed, shortened
 from perceptron_tui.model.data.table.columns import Column, column_reader
-from perceptron_tui.model.data.table.label import counts_the_rows, find_column, find_columns, guess_label, why_no_input
+from perceptron_tui.model.data.table.label import (
+    find_column,
+    find_columns,
+    guess_label,
+    rival_labels,
+    split_columns,
+    why_no_input,
+)
+from perceptron_tui.model.data.table.remarks import doubts, summary
 from perceptron_tui.model.data.table.schema import GAP, InputColumn, Schema, encode
 from perceptron_tui.model.data.table.table import Table, naming
+from perceptron_tui.model.data.table.workbook import find_sheet
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.limits import MAX_CLASSES, MAX_INPUTS
 from perceptron_tui.model.progress import Progress, part_of, unwatched
@@ -21,8 +29,7 @@ from perceptron_tui.model.words import counted
 
 MOST_SKIPPED = 1 / 20
 """The share of the rows that may be lost to gaps before these are filled instead."""
-MANY_ROWS = 8
-"""From which a class of one row, or an input that tells the label, is unlikely to be meant."""
+MOST_SKIPPED_OF_A_CLASS = 1 / 10
 
 
 def make_dataset(table: Table, choices: Choices, progress: Progress = unwatched) -> Dataset:
@@ -30,6 +37,8 @@ def make_dataset(table: Table, choices: Choices, progress: Progress = unwatched)
         decisions = table.decisions.copy()  # the same table may be built again, with other choices
         spellings = choices.spellings or decisions.made.get("spellings", "")
         table = replace(table.without_blank_rows(), spellings=spellings, decisions=decisions)
+        if choices.sheet:
+            find_sheet(table.sheets, choices.sheet)
         if not len(table):
             raise InputError("there are no rows of data")
         if len(table.names) < 2:
@@ -38,6 +47,9 @@ def make_dataset(table: Table, choices: Choices, progress: Progress = unwatched)
         label, columns, unused = _assign(table, choices, read)
         if not label.is_text:
             label.check_numbers()
+        for column in columns:
+            if not column.is_text:
+                column.check_numbers(f"; correct it, or leave the column out with --ignore {_as_option(column)}")
         missing, usable = _usable_rows(label, columns, choices)
         classes, y, others = _classes(label, choices, usable)
         wanted = usable & (y >= 0)
@@ -47,6 +59,7 @@ def make_dataset(table: Table, choices: Choices, progress: Progress = unwatched)
 
     inputs = tuple(name for source in sources for name in source.inputs)
     data = Dataset(table.name, inputs, classes, x, y[kept].astype(np.int8), label.name, schema=schema.as_json())
+    data = replace(data, decisions=decisions.made)
     data = with_gaps_counted(data, label, columns, kept, skipped=len(table) - int(usable.sum()))
     left_out = [f"{listed(names, 3)} ({reason})" for reason, names in unused.items()] + list(table.passed)
     if dropped := len(table) - data.skipped - len(x):
@@ -54,7 +67,12 @@ def make_dataset(table: Table, choices: Choices, progress: Progress = unwatched)
     said = [*summary(data, sources, left_out), *doubts(data, label, columns)]
     if table.read_as:
         said.append(f"read as {', '.join(table.read_as)}")
-    return replace(data, note="; ".join(said), decisions=decisions.made)
+    return replace(data, note="; ".join(said))
+
+
+def _as_option(column: Column) -> str:
+    """Its name, or its number where the name would need quotes in a shell."""
+    return column.name if column.name.isidentifier() and len(column.name) <= 40 else str(column.index + 1)
 
 
 def with_gaps_counted(data: Dataset, label: Column, columns: Sequence[Column], kept: Mask, skipped: int) -> Dataset:
@@ -75,16 +93,21 @@ def _assign(
     ignored = set(find_columns(table, choices.ignore, "--ignore"))
     chosen = find_columns(table, choices.columns, "--columns")
     offered = [index for index in range(len(table.names)) if index not in ignored]
+    splits = table.decisions.settle("split columns", split_columns, table, offered)
+    offered = [index for index in offered if index not in splits]
     if choices.label.strip():
         label = find_column(table, choices.label, "--label")
     else:
         label = table.decisions.settle("label", guess_label, table, offered, set(chosen), read)
+        table.decisions.settle("rival labels", rival_labels, read(label), offered, set(chosen), read)
     columns: list[Column] = []
     unused: dict[str, list[str]] = {}
     for index in chosen or range(len(table.names)):
         if index == label:
             continue
         reason = "ignored" if index in ignored else ""
+        if index in splits and not chosen:
+            reason = "marks a split"
         if not reason and not chosen:
             reason = table.decisions.settle(f"column {index + 1} is left out", why_no_input, read(index))
         if reason:
@@ -115,13 +138,24 @@ def _usable_rows(label: Column, columns: Sequence[Column], choices: Choices) -> 
     missing = choices.missing
     if not missing:
         loses_few = labelled.sum() - complete.sum() <= MOST_SKIPPED * labelled.sum()
-        missing = label.table.decisions.settle("missing", lambda: "skip" if loses_few else "fill")
+        decisions = label.table.decisions
+        is_unfair = decisions.settle("gaps fall on one class", _thins_out_a_class, label, labelled, complete)
+        missing = decisions.settle("missing", lambda: "skip" if loses_few and not is_unfair else "fill")
     if missing == "fill":
         return missing, labelled
     if not complete.any():
         worst = max(columns, key=lambda column: _gaps(column).sum())
         raise InputError(f"no rows are left: each has a missing cell, such as in column {shortened(worst.name)}")
     return missing, complete
+
+
+def _thins_out_a_class(label: Column, labelled: Mask, complete: Mask) -> bool:
+    lost = labelled & ~complete
+    if not lost.any() or label.count_values(MAX_CLASSES) > MAX_CLASSES:
+        return False
+    y = label.values[1]
+    sizes = np.bincount(y[labelled])
+    return bool((np.bincount(y[lost], minlength=len(sizes)) > MOST_SKIPPED_OF_A_CLASS * sizes).any())
 
 
 def _classes(label: Column, choices: Choices, usable: Mask) -> tuple[tuple[str, ...], Indices, str]:
@@ -139,8 +173,8 @@ def _classes(label: Column, choices: Choices, usable: Mask) -> tuple[tuple[str, 
         )
     if not chosen:
         return tuple(values), y, "refused"
-    negative = _find_class(values, choices.negative, "--negative")
-    positive = _find_class(values, choices.positive, "--positive")
+    negative = _find_class(label.table, values, choices.negative, "--negative")
+    positive = _find_class(label.table, values, choices.positive, "--positive")
     if negative == positive:
         raise InputError("--positive and --negative name the same class")
     if negative is not None and positive is not None:
@@ -152,14 +186,15 @@ def _classes(label: Column, choices: Choices, usable: Mask) -> tuple[tuple[str, 
     return (values[one], rest), (y != one).astype(np.int8), "positive"
 
 
-def _find_class(values: Sequence[str], text: str, option: str) -> int | None:
+def _find_class(table: Table, values: Sequence[str], text: str, option: str) -> int | None:
     if not text.strip():
         return None
     if text.strip() in values:
         return list(values).index(text.strip())
     keys = [fold(value) for value in values]
     if fold(text) not in keys:
-        raise InputError(f"{option}: there is no class '{shortened(text)}'; choose from {listed(values)}")
+        valid = listed(values) + table.encoding_hint
+        raise InputError(f"{option}: there is no class '{shortened(text)}'; choose from {valid}")
     return keys.index(fold(text))
 
 
@@ -178,49 +213,3 @@ def _source(column: Column, rows: Mask) -> InputColumn:
     if (_gaps(column) & rows).any():
         values.append(GAP)
     return InputColumn(column.name, column.index + 1, tuple(values))
-
-
-def summary(data: Dataset, sources: Sequence[InputColumn], left_out: Sequence[str]) -> list[str]:
-    size = counted(len(data.y), "row")
-    if data.skipped:
-        size += f" ({data.skipped:,} skipped for missing cells)"
-    parts = [
-        f"{size}, {counted(len(data.inputs), 'input')}",
-        f"label {shortened(data.label)}: {listed(data.classes, 6)}",
-    ]
-    if data.gaps:
-        filled = f"{counted(data.filled, 'cell')} filled; " if data.filled else ""
-        parts.append(f"{filled}gaps in {listed(data.gap_columns, 5)}")
-    if words := [source.name for source in sources if source.values]:
-        parts.append(f"as 0/1 inputs: {listed(words, 3)}")
-    if left_out:
-        parts.append(f"left out: {', '.join(left_out)}")
-    return parts
-
-
-def doubts(data: Dataset, label: Column, columns: Sequence[Column]) -> list[str]:
-    found = []
-    merged = [" = ".join(map(shortened, group[:3])) for each in (label, *columns) for group in each.merged_spellings]
-    if merged:
-        found.append(f"taken as one: {listed(merged, 3)}")
-    if columns[0].index == 0 and len(columns) > 1 and counts_the_rows(columns[0]):
-        found.append(f"{shortened(columns[0].name)} counts the rows, so ignore it if it is an id")
-    if len(data.y) >= MANY_ROWS:
-        lone = [data.classes[index] for index in np.flatnonzero(np.bincount(data.y) == 1)]
-        if lone:
-            found.append(f"only one row has the class {listed(lone, 3)}")
-    if len(data.y) >= 4:
-        telling = [name for name, values in zip(data.inputs, data.x.T, strict=True) if _repeats_label(values, data)]
-        if telling:
-            found.append(f"the input {listed(telling, 3)} only repeats the label")
-    return found
-
-
-def _repeats_label(values: Floats, data: Dataset) -> bool:
-    """It has one value for each class, and another for each."""
-    for rows in slice(8), slice(500), slice(None):  # nearly every column fails on the first few
-        by_class = np.full(len(data.classes), np.nan)
-        by_class[data.y[rows]] = values[rows]
-        if (by_class[data.y[rows]] != values[rows]).any():
-            return False
-    return len(set(by_class.tolist())) == len(data.classes)

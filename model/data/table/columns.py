@@ -28,6 +28,13 @@ _COMMON_GAPS = from_texts(["", "?", "NA", "N/A"])
 _NAN, _WORD = scalar("nan"), scalar("word")
 _NAME_OR_TIME = r"^[A-Za-z].*([0-9]| \w)|[0-9][:/-][0-9]|[A-Za-z]{9}"
 """Surely a word. Such cells tend to be all different, and would each be looked at in Python."""
+_RANGE = re.compile(
+    r"([<>]=?|[≤≥]|over|under|above|below|(more|less) than) ?\d+"
+    r"|\d+ ?(\+|plus|(or |and )?(more|less|fewer|over|above|up)|(-|–|to) ?\d+)",
+    re.IGNORECASE,
+)
+_ANSWERS = frozenset({"y", "n", "no", "ja", "si", "ok", "t", "f", "m", "w"})
+"""Short values that people type in either letter case."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +56,8 @@ class Column:
             return True
         if not self.kinds.any():
             return False
-        return self.table.decisions.settle(f"column {self.index + 1} is words", self._is_mostly_words)
+        settle, column = self.table.decisions.settle, f"column {self.index + 1}"
+        return settle(f"{column} is words", self._is_mostly_words) or settle(f"{column} is categories", self._is_scale)
 
     def _is_mostly_words(self) -> bool:
         counts = np.bincount(self.kinds, minlength=5)
@@ -60,6 +68,21 @@ class Column:
             return False
         distinct = pc.unique(self.table.columns[self.index])
         return len(distinct) <= FEW or len(distinct) - len(np.unique(self.numbers)) >= 5
+
+    def _is_scale(self) -> bool:
+        """A few whole numbers that repeat, beside words that belong with them: `0, 1, 2, 3+` or `2, 4, more`."""
+        is_word = self.kinds == WORD
+        if not is_word.any():
+            return False
+        numbers = np.unique(self.numbers[self.kinds == NUMBER])
+        if len(numbers) >= FEW or not (abs(numbers) < 1e15).all() or (numbers % 1).any():
+            return False
+        texts, codes = distinct_cells(self.table.columns[self.index])
+        words = {clean(texts[code]): count for code, count in Counter(codes[is_word].tolist()).items()}
+        values = len(numbers) + len(words)
+        if values > min(FEW, 2 * len(self.kinds) / 3):
+            return False
+        return all(_RANGE.fullmatch(word) or (count >= 3 and values <= FEW / 2) for word, count in words.items())
 
     @property
     def missing(self) -> Mask:
@@ -110,6 +133,9 @@ class Column:
                 ],
             )
         )
+        if not self.table.spellings:
+            name = f"column {self.index + 1} differs by case"
+            apart.update(self.table.decisions.settle(name, _told_apart_by_case, by_key, counts))
         groups = []
         for key in sorted(by_key, key=self._sort_key(list(by_key))):
             groups += [[text] for text in sorted(by_key[key])] if key in apart else [by_key[key]]
@@ -131,17 +157,30 @@ class Column:
     def merged_spellings(self) -> list[list[str]]:
         return [group for group in self._spellings[0] if len(group) > 1] if self.is_text else []
 
-    def check_numbers(self) -> None:
-        """Raise at the first cell that is neither missing nor a number that can be trained on."""
+    def check_numbers(self, advice: str = "") -> None:
+        """Raise at the first cell that is neither missing nor a number that can be trained on. A word gets `advice`."""
         faults = np.flatnonzero((self.kinds >= WORD) | (np.abs(self.numbers) > MAX_VALUE))
         if len(faults):
             row = faults[0]
             problem = {
-                WORD: "is not a number",
+                WORD: f"is not a number{advice}",
                 UNSURE: "may have a decimal mark or a thousands separator; write it as 1234 or 1.2340",
                 NUMBER: f"is too large; the limit is {MAX_VALUE:g}",
             }[int(self.kinds[row])]
             raise self.table.fault(int(row), self.index, problem)
+
+
+def _told_apart_by_case(by_key: dict[str, list[str]], counts: Counter[str]) -> list[str]:
+    """The values whose second spelling is too common to be a slip, in a column of codes such as bIt, or a and A."""
+    pairs = {key: group[:2] for key, group in by_key.items() if group[1:] and group[0].lower() == group[1].lower()}
+    common = {key: pair for key, pair in pairs.items() if counts[pair[1]] >= max(2, counts[pair[0]] / 4)}
+    are_short = all(len(key) <= 2 for key in by_key) and not by_key.keys() <= _ANSWERS
+    has_inner_capital = any(
+        text.isalnum() and text not in (text.lower(), text.upper(), text.capitalize(), text.title())
+        for pair in common.values()
+        for text in pair
+    )
+    return list(common) if are_short or has_inner_capital else []
 
 
 def column_reader(table: Table, expected: int, progress: Progress = unwatched) -> Callable[[int], Column]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from perceptron_tui.model.data.choices import Choices
-from perceptron_tui.model.data.table import binary, release_0_1
+from perceptron_tui.model.data.table import binary, old_releases
 from perceptron_tui.model.data.table.arff import is_arff, parse_arff
 from perceptron_tui.model.data.table.cells import clean
 from perceptron_tui.model.data.table.libsvm import is_libsvm, parse_libsvm, refuse_several_labels
@@ -14,14 +14,23 @@ from perceptron_tui.model.data.table.records import is_json, parse_json
 from perceptron_tui.model.data.table.separated import parse_separated
 from perceptron_tui.model.data.table.table import Decisions, Table, naming
 from perceptron_tui.model.data.table.typeset import as_separated
-from perceptron_tui.model.data.table.workbook import is_workbook, sheet_as_csv
+from perceptron_tui.model.data.table.workbook import is_workbook, read_sheet
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.progress import Progress, part_of, unwatched
 
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("cp874", "cp932", "gb18030"),
+)
+"""Unicode, and the code pages in which Excel saves text on Windows.
+
+Big5 and Korean are left out, since chardet takes Western words such as año and °C for them.
+"""
 _MARKUP = re.compile(rb"\s*<[?!a-zA-Z][^\n]*>\s*[<\n]")
 _READERS: dict[str, Callable[[bytes, str, Progress], Table]] = {
     "arff": parse_arff,
-    "arff of 0.1.0": release_0_1.parse_arff,
+    "arff of 0.1.0": old_releases.parse_arff,
     "libsvm": parse_libsvm,
     "json": lambda text, name, progress: parse_json(text, name),
 }
@@ -36,7 +45,7 @@ def parse_table(
 ) -> Table:
     """`decided` is what an earlier reading of the same file recorded."""
     name = clean(name)
-    decisions = release_0_1.decisions_from(decided or {})
+    decisions = old_releases.decisions_from(decided or {})
     with naming(name):
         return replace(_parse(bytes(content), name, choices or Choices(), decisions, progress), decisions=decisions)
 
@@ -44,20 +53,24 @@ def parse_table(
 def _parse(content: bytes, name: str, choices: Choices, decisions: Decisions, progress: Progress) -> Table:
     if binary.is_zipped_table(content):
         content = binary.only_member(content)
-    if (table := binary.parse(content, name)) is not None:
+    if (table := binary.parse(content, name, decisions)) is not None:
         return table
     if is_workbook(content):
         return _parse_workbook(content, name, choices, decisions, progress)
     text, encoding = as_utf8(content, choices, decisions)
     table = _parse_text(text, name, choices, decisions, progress)
-    return replace(table, read_as=(*table.read_as, encoding)) if encoding else table
+    if not encoding:
+        return table
+    is_sure = choices.encoding or encoding.lower().startswith("utf")
+    return replace(table, read_as=(*table.read_as, encoding), code_page="" if is_sure else encoding)
 
 
 def _parse_workbook(content: bytes, name: str, choices: Choices, decisions: Decisions, progress: Progress) -> Table:
-    text, passed = sheet_as_csv(content, decisions, part_of(progress, 0, 0.8))
+    text, passed, sheets = read_sheet(content, choices.sheet, decisions, part_of(progress, 0, 0.8))
     as_csv = replace(choices, separator=",", comments=choices.comments or decisions.settle("comments", lambda: "keep"))
     table = parse_separated(text, name, as_csv, decisions, part_of(progress, 0.8, 1))
-    return replace(table, decimal=".", passed=passed + table.passed, read_as=("a spreadsheet", *table.read_as[1:]))
+    read_as = "a spreadsheet", *table.read_as[1:]
+    return replace(table, decimal=".", passed=passed + table.passed, read_as=read_as, sheets=sheets)
 
 
 def _parse_text(text: bytes, name: str, choices: Choices, decisions: Decisions, progress: Progress) -> Table:
@@ -103,4 +116,4 @@ def as_utf8(content: bytes, choices: Choices, decisions: Decisions) -> tuple[byt
 def _guess_encoding(content: bytes) -> str:
     import chardet
 
-    return chardet.detect(content, max_bytes=len(content))["encoding"] or ""
+    return chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"] or ""

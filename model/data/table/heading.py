@@ -148,6 +148,29 @@ def _header_without_row_names(rows: Sequence[Row], width: int) -> Heading | None
     return Heading(("", *first.cells), first.end, ()) if numbers[:2] == ["1", "2"] else None
 
 
+def data_frame_heading(rows: Sequence[Row], width: int, is_indented: bool, choices: Choices) -> Heading | None:
+    """pandas writes its index first, under an empty heading or none, and numbers the columns that have no names."""
+    first, *below = rows
+    cells = [cell.strip() for cell in first.cells[: first.extent]]
+    end = first.end
+    if is_indented and below and below[0].extent == 1:  # the name of the index, on a line of its own
+        end = below.pop(0).end
+    index = [row.cells[0].strip() for row in below]
+    if choices.header == "no" or len(index) < 2 or width < 3:
+        return None
+    counts_from_zero = index[:3] == ["0", "1", "2"][: len(index)]
+    is_index = len(set(index)) == len(index) and all(cell.isdecimal() or _is_word(cell) for cell in index)
+    names = cells[1:] if len(cells) == width else cells
+    numbers = [name for name in names if not _is_word(name)]
+    if len(names) != width - 1 or numbers != [str(place) for place in range(len(numbers))]:
+        return None
+    if len(cells) == width:
+        is_header = not cells[0] and bool(numbers) and (counts_from_zero or (is_index and len(numbers) > 1))
+    else:
+        is_header = len(first.cells) < width and (is_indented or (counts_from_zero and is_index))
+    return Heading(("", *names), end, ()) if is_header else None
+
+
 def guessed_heading(text: bytes, dialect: Dialect, rows: Sequence[Row], sample: Sample) -> Heading:
     width = sample.width
     above: list[Row] = []

@@ -10,17 +10,34 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_tui.model.data.table.cells import LABEL_NAMES, clean, fold_name, listed, names_a_label, shortened
-from perceptron_tui.model.data.table.columns import EMPTY, FEW, Column
+from perceptron_tui.model.data.table.arrays import Cells
+from perceptron_tui.model.data.table.cells import (
+    LABEL_NAMES,
+    clean,
+    fold,
+    fold_name,
+    is_missing,
+    listed,
+    names_a_label,
+    shortened,
+)
+from perceptron_tui.model.data.table.columns import EMPTY, FEW, Column, distinct_cells
 from perceptron_tui.model.data.table.table import Table
 from perceptron_tui.model.errors import InputError, LabelQuestion
 from perceptron_tui.model.limits import MAX_CLASSES
 
 _ID = re.compile(r"(?i:(.*[ _.-])?(id|uuid|guid)|id[ _.-].*|unnamed: 0|row[ _.]?names?|#)|.*[a-z]I[dD]")
 _ID_IF_DISTINCT = re.compile(r".*id|index|idx|row|n[or]\.?|(row|serial|s|sl|sr)[ _.]*(no|number)\.?", re.IGNORECASE)
+_SPLIT_NAME = re.compile(
+    r"(is|in|for)?(train|holdout|heldout)(set|flag|split)?|(is|in|for)(training|test|testing|val|validation)(set)?"
+    r"|(training|test|validation)(set|split)|train(or|val)?test(split)?|(data|cv)?split|(cv|k)?fold"
+)
+_SPLIT_VALUE = re.compile(r"train(ing)?|(public|private)?test(ing)?|val(id(ation|ate)?)?|dev|eval|h[oe]ldout")
 Read = Callable[[int], Column]
 NARROW = 5
 """Columns up to which a table of like columns is a truth table, whose last column is its output."""
+MOST_NUMBERED_CLASSES = 10
+"""A column of more whole numbers than this is taken to count or measure something."""
 
 
 def find_column(table: Table, text: str, option: str) -> int:
@@ -29,7 +46,7 @@ def find_column(table: Table, text: str, option: str) -> int:
     if text not in table.names and re.fullmatch("[0-9]{1,9}", text) and 1 <= int(text) <= len(table.names):
         return int(text) - 1
     if (index := table.find(text)) is None:
-        valid = f"{listed(table.names)}, or 1 to {len(table.names)}"
+        valid = f"{listed(table.names)}, or 1 to {len(table.names)}{table.encoding_hint}"
         raise InputError(f"{option}: there is no column '{shortened(text)}'; choose from {valid}")
     return index
 
@@ -40,7 +57,25 @@ def find_columns(table: Table, text: str, option: str) -> list[int]:
 
 
 def is_named_id(table: Table, index: int) -> bool:
+    if index in table.ids:
+        return True
     return bool(table.header) and (bool(_ID.fullmatch(table.names[index])) or not (index or clean(table.header[0])))
+
+
+def split_columns(table: Table, offered: Sequence[int]) -> list[int]:
+    """Those that say which rows are for training and which for testing, by their name or by their values."""
+    return [index for index in offered if _marks_a_split(table.names[index], table.columns[index])]
+
+
+def _marks_a_split(name: str, cells: Cells) -> bool:
+    is_named_so = bool(_SPLIT_NAME.fullmatch(fold_name(name)))
+    if not is_named_so and not _SPLIT_VALUE.fullmatch(fold_name(str(cells[0].as_py()))):
+        return False
+    texts = distinct_cells(cells)[0]
+    values = {fold(text) for text in texts[: FEW + 1] if not is_missing(text)}
+    if len(values) > 1 and all(_SPLIT_VALUE.fullmatch(fold_name(value)) for value in values):
+        return True
+    return is_named_so and len(texts) <= FEW and (len(values) <= 2 or all(map(str.isdecimal, values)))
 
 
 def why_unused(column: Column) -> str:
@@ -138,6 +173,8 @@ def guess_label(table: Table, offered: Sequence[int], inputs: Set[int], read: Re
     """The label among the offered columns. One that the user lists as an input is the last resort."""
     if table.label is not None and table.label in offered:
         return table.label
+    if table.lacks_label:
+        raise InputError("it holds only images; give the file of their labels with --labels")
     offered = [index for index in offered if not is_named_id(table, index)]
     if named := _named(table, offered, inputs, read):
         if len(named) > 1:
@@ -147,6 +184,15 @@ def guess_label(table: Table, offered: Sequence[int], inputs: Set[int], read: Re
     if not columns:
         raise InputError("no column can be the label; name one with --label")
     return _Weighing(table, [Candidate(read(index)) for index in columns]).label()
+
+
+def rival_labels(label: Column, offered: Sequence[int], inputs: Set[int], read: Read) -> list[str]:
+    """If the label was taken only for being last, the other columns that could be it, likeliest first."""
+    table = label.table
+    columns = [index for index in offered if index not in inputs and not is_named_id(table, index)]
+    if columns[-1:] != [label.index] or label.index == table.label or names_a_label(label.name):
+        return []
+    return [each.column.name for each in _Weighing(table, [Candidate(read(index)) for index in columns]).rivals()]
 
 
 def _named(table: Table, offered: Sequence[int], inputs: Set[int], read: Read) -> list[int]:
@@ -183,6 +229,18 @@ class _Weighing:
             return last.column.index  # to be refused for having one class
         cause = {0: "is empty or an id", 1: "has only one class"}.get(last.count, f"has over {FEW} values")
         raise self._question(f"the last column, {name}, {cause}")
+
+    def rivals(self) -> list[Candidate]:
+        """Columns of a few values that come several times each. The inputs of a truth table have too few rows."""
+        found = [
+            each
+            for each in self.plausible
+            if each is not self.last
+            and len(self.table) > 4 * each.count
+            and (each.is_words or each.count <= max(MOST_NUMBERED_CLASSES, self.last.count))
+            and not (each.is_decimals or each.is_usually_an_input or self._is_like_the_inputs(each))
+        ]
+        return sorted(found, key=self._likelihood, reverse=True)
 
     def _beside_odd_last(self, others: list[Candidate]) -> int:
         """The last column has few values, but they are decimals or never repeat."""

@@ -8,10 +8,11 @@ import pyarrow as pa
 from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.table.arrays import Mask, from_texts, in_one_piece
-from perceptron_tui.model.data.table.building import summary, with_gaps_counted
+from perceptron_tui.model.data.table.building import with_gaps_counted
 from perceptron_tui.model.data.table.cells import fold, is_number, listed, shortened
 from perceptron_tui.model.data.table.columns import column_reader
 from perceptron_tui.model.data.table.label import is_named_id
+from perceptron_tui.model.data.table.remarks import summary
 from perceptron_tui.model.data.table.schema import Schema, encode, places_among, schema_of
 from perceptron_tui.model.data.table.table import Table, name_columns, naming
 from perceptron_tui.model.errors import InputError
@@ -28,7 +29,7 @@ def match_dataset(table: Table, like: Dataset) -> Dataset:
         table = replace(_with_header_checked(table, schema).without_blank_rows(), decisions=table.decisions.copy())
         *places, label_place = _locate(table, like, schema, labelled=True)
         if label_place is None:
-            raise InputError(f"there is no column {shortened(like.label)}, which holds the label")
+            raise InputError(f"there is no column {shortened(like.label)}, which holds the label{table.encoding_hint}")
         read = column_reader(table, len(places) + 1)
         label = read(label_place)
         y = places_among(label, like.classes)
@@ -40,7 +41,8 @@ def match_dataset(table: Table, like: Dataset) -> Dataset:
         x, kept = encode(schema, columns, wanted)
         strangers = np.flatnonzero(kept & (y < 0))
         if len(strangers):
-            raise table.fault(strangers[0], label_place, f"is not one of the classes {listed(like.classes)}")
+            problem = f"is not one of the classes {listed(like.classes)}{table.encoding_hint}"
+            raise table.fault(strangers[0], label_place, problem)
         if not len(x):
             raise InputError("no row has a known class and all of its inputs")
     skipped = len(table) - len(x) - int((other & ~wanted).sum())
@@ -121,7 +123,9 @@ def _locate(table: Table, like: Dataset, schema: Schema, labelled: bool) -> Plac
         places = _by_position(table, like, schema, labelled)
         if all(by_name in (None, place) for by_name, place in zip(found, places, strict=False)):
             return places
-    raise InputError(f"there is no column {listed(absent, 5)}; its columns are {listed(table.names)}")
+    raise InputError(
+        f"there is no column {listed(absent, 5)}; its columns are {listed(table.names)}{table.encoding_hint}"
+    )
 
 
 def _by_position(table: Table, like: Dataset, schema: Schema, labelled: bool) -> Places:

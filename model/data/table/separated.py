@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from perceptron_tui.model.data.choices import SEPARATOR_NAMES, Choices
 from perceptron_tui.model.data.table.cells import decimal_marks, fold, is_number, names_a_label
 from perceptron_tui.model.data.table.delimited import Dialect, Row, count_lines, read_columns, squeeze
-from perceptron_tui.model.data.table.heading import Heading, find_heading
+from perceptron_tui.model.data.table.heading import Heading, data_frame_heading, find_heading
+from perceptron_tui.model.data.table.quotes import find_stray_quotes, without_quotes_at
 from perceptron_tui.model.data.table.separators import NO_SEPARATOR, find_separator, first_rows, usual_width
 from perceptron_tui.model.data.table.table import Decisions, Table, check_shape, is_empty, name_columns
 from perceptron_tui.model.errors import InputError
@@ -32,8 +33,11 @@ def parse_separated(text: bytes, name: str, choices: Choices, decisions: Decisio
     if not separator and declared:
         separator = declared[1].decode().replace('"', ",")
     separator = separator or decisions.settle("separator", find_separator, text)
+    is_indented = separator == " " and _has_indented_header(text)
     if separator == " ":
         text = squeeze(text)
+    strays = decisions.settle("stray quotes", find_stray_quotes, text, separator)
+    text = without_quotes_at(text, strays)
     dialect = Dialect(separator, comments=choices.comments != "keep")
     rows = first_rows(text, dialect, start)
     if decisions.settle("has single quotes", _has_single_quotes, rows):
@@ -44,7 +48,8 @@ def parse_separated(text: bytes, name: str, choices: Choices, decisions: Decisio
     width = decisions.settle("width", usual_width, rows)
     needed = max(row.extent for row in rows if row.extent <= width)
     check_shape(0, width)
-    names, first_row, above = decisions.settle("heading", find_heading, text, dialect, rows, needed, choices)
+    found = decisions.settle("heading of a data frame", data_frame_heading, rows, needed, is_indented, choices)
+    names, first_row, above = found or decisions.settle("heading", find_heading, text, dialect, rows, needed, choices)
     heading = Heading(tuple(names), first_row, tuple(above))
     columns, lines = read_columns(text, dialect, heading.start, width, needed, progress)
     while len(columns) > needed and is_empty(columns[-1]).all():
@@ -54,6 +59,8 @@ def parse_separated(text: bytes, name: str, choices: Choices, decisions: Decisio
     decimal = decisions.settle("decimal marks", lambda: "".join(sorted(marks)) or ("." if separator == "," else ""))
     table = Table(name, name_columns(header, len(columns)), tuple(columns), lines, header, decimal)
     passed = (*heading.passed, *_comments_among_rows(text, heading, table))
+    if strays:
+        passed += (f"{counted(len(strays), 'stray quote')} (from line {count_lines(text[: strays[0]]) + 1})",)
     read_as = _separator_name(separator), "header" if header else "no header"
     if decisions.settle("ends in totals", _ends_in_totals, table):
         passed += (f"line {table.lines[-1]} (totals)",)
@@ -84,6 +91,12 @@ def _has_whole_rows_quoted(text: bytes) -> bool:
     lines = [line for line in text[:20_000].split(b"\n")[:-1] if line.strip()] or text.split(b"\n")[:1]
     rows = [_QUOTED_ROW.fullmatch(line) for line in lines]
     return all(row and re.search(rb"[^0-9,].*[,;\t]|[,;\t].*[^0-9]|[;\t]", row[1]) for row in rows)
+
+
+def _has_indented_header(text: bytes) -> bool:
+    """The first line is indented, and ends where the lines below do, as when pandas or R prints a table."""
+    first, *below = text[:20_000].lstrip(b"\n").decode(errors="replace").split("\n")[:4]
+    return first.startswith(" ") and all(len(line) == len(first) and line[0] != " " for line in below if line)
 
 
 def _has_single_quotes(rows: Sequence[Row]) -> bool:

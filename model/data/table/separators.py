@@ -2,16 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from perceptron_tui.model.data.table.cells import is_number
 from perceptron_tui.model.data.table.delimited import LONGEST_LINE, Dialect, Row, read_rows, squeeze
+from perceptron_tui.model.data.table.quotes import find_stray_quotes, without_quotes_at
 from perceptron_tui.model.errors import InputError
 
 SEPARATORS = "\t;,| "
 """Of two that split a file equally well the earlier wins, as it is less likely to stand inside a cell."""
 NO_SEPARATOR = "\x1f"
+HEADER_BONUS = 0.6
+MOST_TITLES = 10
 _DECIMAL_COMMA_THEN_PIPE = re.compile(rb"[0-9],[0-9][0-9eE+-]{0,30}\|")
 
 
@@ -34,17 +37,24 @@ def usual_width(rows: Sequence[Row]) -> int:
 
 
 def find_separator(text: bytes) -> str:
-    scores = separator_scores(text)
+    return best_separator(text, separator_scores(text, _score))
+
+
+def best_separator(text: bytes, scores: dict[str, float]) -> str:
     best = max(scores, key=scores.__getitem__, default=NO_SEPARATOR)
     if best == "," and scores.get("|") == scores[","] and _DECIMAL_COMMA_THEN_PIPE.search(_head(text)):
         return "|"
     return best
 
 
-def separator_scores(text: bytes) -> dict[str, float]:
+def separator_scores(text: bytes, score_of: Callable[[bytes, str], float]) -> dict[str, float]:
     """For those that split it at all."""
     head = _head(text)
-    scores = {separator: _score(head, separator) for separator in SEPARATORS if separator.encode() in head}
+    scores = {
+        separator: score_of(squeeze(head) if separator == " " else head, separator)
+        for separator in SEPARATORS
+        if separator.encode() in head
+    }
     return {separator: score for separator, score in scores.items() if score > 0}
 
 
@@ -54,18 +64,33 @@ def _head(text: bytes) -> bytes:
 
 def _score(head: bytes, separator: str) -> float:
     """High where the rows come out equally long, under a header that fits, with no numbers left to split."""
+    rows, width = split_rows(without_quotes_at(head, find_stray_quotes(head, separator)), separator)
+    if width < 2:
+        return 0
+    below_titles = next((row for row in rows[:MOST_TITLES] if row.extent >= width), rows[0])
+    is_padded_title = below_titles.cells[-1].endswith((",,", ";;"))  # as Excel pads one, under another separator
+    return evenness(rows, width) + HEADER_BONUS * (could_be_header(below_titles, width) and not is_padded_title)
+
+
+def split_rows(head: bytes, separator: str) -> tuple[list[Row], int]:
+    """The first rows and their usual width, which is 0 if they cannot be read."""
     try:
         # The head may end inside a quoted cell, which the added quote closes; otherwise it is in a comment.
-        rows = first_rows((squeeze(head) if separator == " " else head) + b'\n# "\n', Dialect(separator))
+        rows = first_rows(head + b'\n# "\n', Dialect(separator))
     except InputError:
-        return 0
-    if not rows or (width := usual_width(rows)) < 2:
-        return 0
+        return [], 0
+    return rows, usual_width(rows) if rows else 0
+
+
+def evenness(rows: Sequence[Row], width: int) -> float:
     even = [row for row in rows if row.fits(width)]
     sample = even[-20:]
     unsplit = sum(any(map(_is_several, row.cells[:20])) for row in sample) / len(sample)
-    titled = rows[0].extent == width and not any(any(_parts(cell)) for cell in rows[0].cells[:20])
-    return len(even) / len(rows) * (1 - unsplit / 2) + 0.6 * titled
+    return len(even) / len(rows) * (1 - unsplit / 2)
+
+
+def could_be_header(row: Row, width: int) -> bool:
+    return row.extent == width and not any(any(_parts(cell)) for cell in row.cells[:20])
 
 
 def _parts(cell: str) -> list[bool]:

@@ -1,5 +1,6 @@
 """A file's cells, before anything is decided about them."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -30,11 +31,14 @@ class Decisions:
 
     made: dict[str, Any] = field(default_factory=dict)
     older_guesses: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
-    """For an autosave from before decisions were recorded: how its release guessed, where that was another way."""
+    """For an autosave from before decisions were recorded: how its release guessed, where that was another way.
+
+    In these names, N stands for any number.
+    """
 
     def settle(self, name: str, guess: Callable[..., Decided], *evidence: Any) -> Decided:
         if name not in self.made:
-            guess = self.older_guesses.get(name) or guess
+            guess = self.older_guesses.get(re.sub("[0-9]+", "N", name)) or guess
             self.made[name] = guess(*evidence)
         decided: Decided = self.made[name]
         return decided
@@ -67,12 +71,29 @@ class Table:
     """The values of each column for which the file lists them. Each is a name, and just as it is spelled."""
     label: int | None = None
     """The column that the file itself gives as the label."""
+    lacks_label: bool = False
+    """Whether its format keeps the labels in another file."""
+    ids: frozenset[int] = frozenset()
+    """Columns that the file declares to be the names of its rows."""
+    test: "Table | None" = None
+    """The test rows, if the file holds those too."""
+    sheets: tuple[str, ...] = ()
+    """The names of all the sheets of its workbook."""
+    code_page: str = ""
+    """Its encoding, if that was guessed and may be wrong."""
     spellings: str = ""
     """As in `Choices`."""
     decisions: Decisions = field(default_factory=Decisions)
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def encoding_hint(self) -> str:
+        """For the end of an error about a name, whose letters may have been misread."""
+        return (
+            f"; the file was read as {self.code_page}, so try --encoding if letters are wrong" if self.code_page else ""
+        )
 
     def preview(self, rows: int) -> list[list[str]]:
         columns = [column[:rows].cast(pa.string()).to_pylist() for column in self.columns]

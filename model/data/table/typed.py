@@ -1,6 +1,8 @@
 """Formats whose cells are numbers and words already, as a table."""
 
+import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +12,12 @@ from numpy.typing import NDArray
 
 from perceptron_tui.model.data.table.arrays import Cells, from_numpy, from_texts, in_one_piece, scalar
 from perceptron_tui.model.data.table.cells import listed, shortened
-from perceptron_tui.model.data.table.table import Table, check_shape, name_columns
+from perceptron_tui.model.data.table.table import Decisions, Table, check_shape, name_columns
 from perceptron_tui.model.errors import InputError
 
+Arrays = Mapping[str, NDArray[Any]]
+_TEST = re.compile(r"test|tst|^[xy]_?te$", re.IGNORECASE)
+_VALIDATION = re.compile(r"val(?!ue)|dev(?!i)", re.IGNORECASE)
 _NAN = from_numpy(np.array([np.nan]))[0]
 
 
@@ -40,11 +45,36 @@ def _cells(column: Cells) -> Cells:
     return pc.fill_null(column.cast(pa.string()), scalar(""))
 
 
-def from_arrays(arrays: Mapping[str, NDArray[Any]], name: str, kind: str) -> Table:
-    """One table with the label among its columns; or one table of inputs, and one list of labels that fits it."""
+def from_arrays(arrays: Arrays, name: str, kind: str, decisions: Decisions) -> Table:
+    """The training rows, with the test rows beside them if arrays such as `x_test` and `y_test` hold those."""
+    aside = decisions.settle("test arrays", _not_for_training, arrays)
+    table = _as_table({key: array for key, array in arrays.items() if key not in aside}, name, kind)
+    if not aside:
+        return table
+    for_testing = [key for key in aside if _TEST.search(key)] or aside
+    has_labels = len(for_testing) == 1 + (table.label is not None)
+    test = (
+        _as_table({key: arrays[key] for key in for_testing}, f"{name} ({for_testing[0]})", kind) if has_labels else None
+    )
+    return replace(table, test=test, passed=(f"{listed(aside)} (not for training)",))
+
+
+def _not_for_training(arrays: Arrays) -> list[str]:
+    vectors, tables = _vectors_and_tables(arrays)
+    has_several_sets = len(tables) > 1 or (not tables and len(vectors) > 2)
+    aside = [key for key in arrays if _TEST.search(key) or _VALIDATION.search(key)]
+    return aside if has_several_sets and len(aside) < len(arrays) else []
+
+
+def _vectors_and_tables(arrays: Arrays) -> tuple[dict[str, NDArray[Any]], list[str]]:
     vectors = {key: array.ravel() for key, array in arrays.items() if 1 < array.size == max(array.shape, default=0)}
-    tables = [key for key, array in arrays.items() if array.ndim >= 2 and key not in vectors and array.size > 1]
-    if not tables and len(vectors) == 2:  # one input
+    return vectors, [key for key, array in arrays.items() if array.ndim >= 2 and key not in vectors and array.size > 1]
+
+
+def _as_table(arrays: Arrays, name: str, kind: str) -> Table:
+    """One table with the label among its columns; or one table of inputs, and one list of labels that fits it."""
+    vectors, tables = _vectors_and_tables(arrays)
+    if not tables and len(vectors) in (1, 2):  # a file of labels, or one input and its labels
         tables = [min(vectors, key=str.lower)]
         del vectors[tables[0]]
     if len(tables) != 1:

@@ -1,12 +1,13 @@
-"""A spreadsheet's main sheet, as CSV in which each line is the row of that number."""
+"""A sheet of a workbook, as CSV in which each line is the row of that number."""
 
 import csv
 import io
 import re
 import zipfile
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from perceptron_tui.model.data.table.cells import shortened, spell
+from perceptron_tui.model.data.table.cells import clean, listed, shortened, spell
 from perceptron_tui.model.data.table.table import Decisions, check_shape
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.progress import Progress
@@ -20,8 +21,29 @@ def is_workbook(content: bytes) -> bool:
     return content[:4] in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def sheet_as_csv(content: bytes, decisions: Decisions, progress: Progress) -> tuple[bytes, tuple[str, ...]]:
-    """The visible sheet with the most cells, and a remark on the others."""
+def find_sheet(names: Sequence[str], text: str) -> str:
+    """The sheet that the user means by a name, in any letter case, or by a number from 1."""
+    if not names:
+        raise InputError("--sheet applies to workbooks, and this is none")
+    numbered = {str(number): name for number, name in enumerate(names, 1)}
+    known = numbered | {clean(name).casefold(): name for name in names}
+    if (name := known.get(clean(text).casefold())) is None:
+        raise InputError(f"--sheet: there is no sheet '{shortened(text)}'; choose from {listed(names)}")
+    return name
+
+
+class Sheet(NamedTuple):
+    csv: bytes
+    passed: tuple[str, ...]
+    """A remark on the other sheets."""
+    all_names: tuple[str, ...]
+
+
+def read_sheet(content: bytes, wanted: str, decisions: Decisions, progress: Progress) -> Sheet:
+    """The wanted sheet, or else the visible one with the most cells.
+
+    A workbook's only sheet serves under any name, since the training file's choice is passed on to further files.
+    """
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
@@ -31,20 +53,23 @@ def sheet_as_csv(content: bytes, decisions: Decisions, progress: Progress) -> tu
                     if name.startswith("xl/worksheets/") and name.endswith(".xml"):
                         _check_for_stray_cells(archive.read(name))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [
-            book.get_sheet_by_name(sheet.name, load_merged_cells=False)
-            for sheet in book.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        ]
+        listing = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        names = tuple(sheet.name for sheet in listing)
+        offered = [sheet.name for sheet in listing if sheet.visible == SheetVisibleEnum.Visible]
+        if wanted and len(names) > 1:
+            offered = [find_sheet(names, wanted)]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in offered]
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
         raise InputError(f"not a spreadsheet that can be read ({error})") from None
     sheets = [sheet for sheet in sheets if sheet.start]
     if not sheets:
-        raise InputError("the file is empty")
+        raise InputError(f"the sheet {shortened(offered[0])} is empty" if wanted and offered else "the file is empty")
     by_name = {sheet.name: sheet for sheet in sheets}
     sheet = by_name[decisions.settle("sheet", lambda: max(sheets, key=lambda sheet: sheet.height * sheet.width).name)]
     check_shape(sheet.height, sheet.width)
-    return _as_csv(sheet, progress), (f"sheets other than {shortened(sheet.name)}",) if len(sheets) > 1 else ()
+    others = [other.name for other in sheets if other is not sheet]
+    passed = (f"sheets other than {shortened(sheet.name)} (--sheet reads {listed(others, 3)})",) if others else ()
+    return Sheet(_as_csv(sheet, progress), passed, names)
 
 
 def _check_for_stray_cells(xml: bytes) -> None:

@@ -1,7 +1,7 @@
-"""The migration for an autosave of release 0.1.0, which holds only a file's path and records no decisions.
+"""The migration for an autosave of release 0.1.0 or 0.2.0, which holds only a file's path and records no decisions.
 
-It must arrive at the rows that 0.1.0 read. So this module has that release's guesses, where they differ from today's,
-and nothing in it may change.
+It must arrive at the rows that its release read. So this module has those releases' guesses, where they differ from
+today's. Whoever changes a guess adds the old answer here, and changes nothing that is here already.
 """
 
 import re
@@ -17,7 +17,14 @@ from perceptron_tui.model.data.table.heading import Heading, Sample, find_headin
 from perceptron_tui.model.data.table.label import is_named_id, label_question, never_repeats, why_unused
 from perceptron_tui.model.data.table.libsvm import is_libsvm
 from perceptron_tui.model.data.table.records import is_json
-from perceptron_tui.model.data.table.separators import NO_SEPARATOR, separator_scores
+from perceptron_tui.model.data.table.separators import (
+    NO_SEPARATOR,
+    best_separator,
+    could_be_header,
+    evenness,
+    separator_scores,
+    split_rows,
+)
 from perceptron_tui.model.data.table.table import Decisions, Table, name_columns
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.progress import Progress
@@ -31,8 +38,27 @@ _FIRST_ROW = re.compile(rb"(?:\s*+%[^\n]*+)*+\s*+([^\n]*)")
 
 
 def decisions_from(recorded: Mapping[str, Any]) -> Decisions:
-    if recorded.get("release") != "0.1.0":
+    release = recorded.get("release")
+    if release not in ("0.1.0", "0.2.0"):
         return Decisions(dict(recorded))
+    decisions = _of_0_2(recorded)
+    return _of_0_1(decisions) if release == "0.1.0" else decisions
+
+
+def _of_0_2(recorded: Mapping[str, Any]) -> Decisions:
+    unknown_then = ("stray quotes", "index columns", "cell arrays", "test arrays", "split columns", "rival labels")
+    preset: dict[str, Any] = {name: [] for name in unknown_then}
+    preset |= {"heading of a data frame": None, "gaps fall on one class": False}
+    guesses: dict[str, Callable[..., Any]] = {
+        "encoding": guess_any_encoding,
+        "separator": lambda text: best_separator(text, separator_scores(text, _score)),
+        "column N is categories": lambda: False,
+        "column N differs by case": lambda by_key, counts: [],
+    }
+    return Decisions({**preset, **recorded}, guesses)
+
+
+def _of_0_1(later: Decisions) -> Decisions:
     never = dict.fromkeys(("rows are quoted", "has single quotes", "is transposed", "numbers its rows"), False)
     always = {"comments": "skip", "spellings": "merge", "missing": "skip"}
     guesses: dict[str, Callable[..., Any]] = {
@@ -42,7 +68,24 @@ def decisions_from(recorded: Mapping[str, Any]) -> Decisions:
         "heading": guess_heading,
         "label": guess_label,
     }
-    return Decisions({**never, **always, **recorded}, guesses)
+    return Decisions({**never, **always, **later.made}, {**later.older_guesses, **guesses})
+
+
+# The guesses of 0.2.0
+
+
+def guess_any_encoding(content: bytes) -> str:
+    import chardet
+
+    return chardet.detect(content, max_bytes=len(content))["encoding"] or ""
+
+
+def _score(head: bytes, separator: str) -> float:
+    rows, width = split_rows(head, separator)
+    return evenness(rows, width) + 0.6 * could_be_header(rows[0], width) if width >= 2 else 0
+
+
+# The guesses of 0.1.0
 
 
 def guess_encoding(content: bytes) -> str:
@@ -57,7 +100,7 @@ def guess_format(text: bytes, choices: Choices) -> str:
 
 
 def guess_separator(text: bytes) -> str:
-    scores = separator_scores(text)
+    scores = separator_scores(text, _score)
     return max(scores, key=scores.__getitem__, default=NO_SEPARATOR)
 
 
