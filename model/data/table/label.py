@@ -64,7 +64,8 @@ def is_named_id(table: Table, index: int) -> bool:
 
 def split_columns(table: Table, offered: Sequence[int]) -> list[int]:
     """Those that say which rows are for training and which for testing, by their name or by their values."""
-    return [index for index in offered if _marks_a_split(table.names[index], table.columns[index])]
+    others = [index for index in offered if index != table.label]
+    return [index for index in others if _marks_a_split(table.names[index], table.columns[index])]
 
 
 def _marks_a_split(name: str, cells: Cells) -> bool:

@@ -67,9 +67,10 @@ def _score(head: bytes, separator: str) -> float:
     rows, width = split_rows(without_quotes_at(head, find_stray_quotes(head, separator)), separator)
     if width < 2:
         return 0
-    below_titles = next((row for row in rows[:MOST_TITLES] if row.extent >= width), rows[0])
-    is_padded_title = below_titles.cells[-1].endswith((",,", ";;"))  # as Excel pads one, under another separator
-    return evenness(rows, width) + HEADER_BONUS * (could_be_header(below_titles, width) and not is_padded_title)
+    top = next((row for row in rows[:MOST_TITLES] if row.extent >= width), rows[0])
+    # Under the wrong separator a title can pass for a header: one that Excel padded, or any of as many words.
+    is_title = top.cells[-1].endswith((",,", ";;")) or (separator == " " and any(map(_is_several, rows[-1].cells[:20])))
+    return evenness(rows, width) + HEADER_BONUS * (could_be_header(top, width) and not is_title)
 
 
 def split_rows(head: bytes, separator: str) -> tuple[list[Row], int]:
