@@ -26,6 +26,8 @@ TRUSTED_BYTES = 1 << 27
 PIPE_WAIT = 0.2
 """Seconds, on top of our own start, for the program before us in a pipe to write its first byte."""
 _PIECE = 1 << 22
+_NOT_LINES = b"{", b"[", b"\x1f\x8b", b"PK", b"PAR1", b"\x93NUMPY", b"MATLAB", b"\0\0\x08"
+"""How the formats start that have no row on each line. The last is IDX."""
 
 
 def name_of(path: str) -> str:
@@ -127,7 +129,7 @@ def _measured(pieces: Iterable[bytes], shown: str) -> Iterator[bytes]:
     counts = Counter[str]()
     for piece in pieces:
         if not counts:
-            tabular = not piece.startswith((b"{", b"[", b"\x1f\x8b", b"PK", b"PAR1", b"\x93NUMPY", b"MATLAB", b"\0\0"))
+            tabular = not piece.startswith(_NOT_LINES)
             separator = find_separator(piece[:_PIECE]).encode() if tabular else b""
         counts["bytes"] += len(piece)
         if tabular:

@@ -250,7 +250,7 @@ def test_code_pages_of_excel(name, encoding):
 @pytest.mark.parametrize("option", ["label", "ignore", "positive"])
 def test_an_error_about_a_name_offers_another_encoding(option):
     text = "año,b,label\n1,2,0\n3,4,1\n"
-    with pytest.raises(InputError, match="there is no .*--encoding"):
+    with pytest.raises(InputError, match=r"there is no .*--encoding"):
         load(text.encode("cp1252"), **{option: "z"})
-    with pytest.raises(InputError, match="there is no (?!.*--encoding)"):
+    with pytest.raises(InputError, match=r"there is no (?!.*--encoding)"):
         load(text, **{option: "z"})
