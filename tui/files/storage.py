@@ -3,28 +3,40 @@
 import contextlib
 import os
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from perceptron_tui.model.errors import InputError
+from perceptron_tui.model.progress import Progress, unwatched
 from perceptron_tui.model.runs import saved
 from perceptron_tui.model.runs.run import Run
 
+FORMAT_ENDINGS = {
+    *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".svg", ".eps", ".pdf"),
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".docx", ".doc", ".odt", ".pptx", ".rtf", ".html", ".htm", ".md", ".tex"),
+    *(".csv", ".tsv", ".json", ".jsonl", ".xml", ".parquet", ".feather", ".arff", ".npy", ".npz", ".mat", ".h5"),
+    *(".pkl", ".pickle", ".joblib", ".onnx", ".ipynb", ".py", ".zip", ".gz", ".bz2", ".xz", ".zst", ".tar"),
+}
+"""Other programs expect a certain format under each of these."""
 
-def write(path: Path, content: bytes, mode: int = 0o666) -> None:
-    """A crash or a full disk leaves what was there before."""
+
+def write(
+    path: Path, content: bytes | Iterable[bytes], mode: int = 0o666, called: str = "", progress: Progress = unwatched
+) -> None:
+    """A crash, a full disk or a cancelled job leaves what was there before. An error uses the name it is `called`."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
         if target.exists():
             mode = target.stat().st_mode & 0o777
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(content)
+            file.writelines([content] if isinstance(content, bytes) else content)
             file.flush()
             os.fsync(file.fileno())
+        progress(1.0)  # the last chance to cancel
         os.replace(draft, target)
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+        raise InputError(f"cannot write {called or path}: {error.strerror}") from None
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
@@ -45,6 +57,13 @@ def write_new(folder: Path, texts: Mapping[str, str]) -> None:
         raise InputError(f"cannot write {error.filename or folder}: {error.strerror}") from None
 
 
+def check_ending(name: str, ending: str) -> None:
+    """Refuse a name that promises another format than that of `ending`."""
+    given = os.path.splitext(name)[1].lower()
+    if given != ending and given in FORMAT_ENDINGS:
+        raise InputError(f"this cannot be written as a {given} file; end the name in {ending}")
+
+
 def destination(name: str, run: Run, is_save: bool) -> Path:
     """Where `name` leads, if that may be written. A save replaces only a saved run; nothing replaces the data."""
     if not name.strip():
@@ -55,6 +74,8 @@ def destination(name: str, run: Run, is_save: bool) -> Path:
         if not path.exists():
             if not path.parent.is_dir():
                 raise InputError(f"cannot write {name}: there is no folder {path.parent}")
+            if is_save:
+                check_ending(name, ".json")
             return path
         if not path.is_file():
             raise InputError(f"cannot write {name}: it is a folder or a device")

@@ -176,7 +176,7 @@ class Controls(Looking, inherit_bindings=False):
         self.session.go(run.restarted() if run.history.rates else run)
 
     def action_new_start(self) -> None:
-        self.session.go(self.session.run.with_new_start(random_seed()))
+        self.session.draw_new_start(random_seed())
 
     def action_new_points(self) -> None:
         run = self.session.run

@@ -15,6 +15,7 @@ from textual.worker import Worker, get_current_worker
 from perceptron_tui.model.learning import jit
 from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.runs.run import Run
+from perceptron_tui.tui.colours import Ink
 from perceptron_tui.tui.screens.dialog import Dialog
 from perceptron_tui.tui.state.session import Session
 from perceptron_tui.tui.state.verdicts import assess, question
@@ -162,9 +163,12 @@ class Jobs:
         autosave, wait = self._session.autosave, AUTOSAVE_AFTER
         while autosave.is_behind:
             await asyncio.sleep(wait)
-            began = time.monotonic()
+            began, earlier = time.monotonic(), autosave.warning
             await asyncio.to_thread(autosave.write)
-            if autosave.failed:
+            if autosave.warning != earlier:
+                self._session.tell(autosave.warning, Ink.BAD)
+                self.redraw_soon()
+            if autosave.failure:
                 break  # the next change tries again
             wait = max(AUTOSAVE_AFTER, time.monotonic() - began)
         self._autosaving = False

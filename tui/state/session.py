@@ -89,6 +89,8 @@ class Session:
         run, message = self.run, self.message
         if not message.text and (not self.course or is_diverging(run)):
             message = Phrase(wording.trouble(run), Ink.BAD)
+        if not message.text:
+            message = Phrase(self.autosave.failure, Ink.BAD)
         hides = self.is_quizzing or bool(self.course and self.course.question and not run.taken)
         return Scene(run, replace(self.view), self.verdicts.known(run, self.view.unit), message, screen, hides)
 
@@ -120,6 +122,13 @@ class Session:
             self.tell(f"stopped: {run.stopped}", Ink.BAD)
         return moved
 
+    def draw_new_start(self, seed: int) -> None:
+        """Random weights get no automatic copy, though in the run they look like typed ones."""
+        before = self.run
+        self.player.pause()
+        self.timeline.go(before.with_new_start(seed))
+        self._arrive(before, is_random=True)
+
     def undo(self) -> None:
         self._travel(self.run, self.timeline.undo(), "nothing to undo")
 
@@ -133,11 +142,11 @@ class Session:
         else:
             self.tell(otherwise)
 
-    def _arrive(self, before: Run) -> None:
+    def _arrive(self, before: Run, is_random: bool = False) -> None:
         self.view.follow(self.run, before)
         self.follow_lesson()
         if not self.course or self.run.problem.setup.edits:  # of a lesson, only points that were drawn are kept
-            self.autosave.notice(self.run)
+            self.autosave.notice(self.run, self.run if is_random else before)
 
     def play_on(self) -> bool:
         """Take play a slice further, if one is due."""
