@@ -1,7 +1,9 @@
 """Undo and redo. A run is a value that shares its data and history with its neighbours, so each is simply kept."""
 
 from collections import deque
-from typing import Any
+from functools import partial
+
+import numpy as np
 
 from perceptron_tui.model.runs.run import Run
 
@@ -9,6 +11,8 @@ MAX_BYTES = 150_000_000
 """Of what only the past still needs. Beyond it, the oldest steps are forgotten."""
 RUN_BYTES = 3_000
 """About what a run takes besides its large arrays."""
+FLOAT_BYTES = 32
+"""Of a number in a tuple, as typed weights are."""
 
 
 class Timeline:
@@ -41,8 +45,8 @@ class Timeline:
         return True
 
     def _leave_for(self, run: Run) -> None:
-        shared = _arrays(run)
-        size = RUN_BYTES + sum(array.nbytes for key, array in _arrays(self.now).items() if key not in shared)
+        shared = _memory(run)
+        size = RUN_BYTES + sum(size for key, size in _memory(self.now).items() if key not in shared)
         self._past.append((self.now, size))
         self.now = run
         self._bytes = self._bytes + size
@@ -50,9 +54,17 @@ class Timeline:
             self._bytes -= self._past.popleft()[1]
 
 
-def _arrays(run: Run) -> dict[int, Any]:
-    """By the identity of the memory that holds them."""
-    problem, history = run.problem, run.history
-    views = run.state.table, history.counts.rows, history.checkpoints.rows, problem.x, problem.raw, problem.data.x
-    owners = (view if view.base is None else view.base for view in views)
-    return {id(owner): view for owner, view in zip(owners, views, strict=True)}
+def _memory(run: Run) -> dict[int, int]:
+    """The bytes of each block that the run holds, by the block's identity. A view keeps its whole block alive."""
+    problem, history, pipeline = run.problem, run.history, run.problem.pipeline
+    held = [run.state.table, history.counts.rows, history.checkpoints.rows]
+    held += [each for part in (problem, problem.data) for each in list(vars(part).values())]
+    held += [each for added in pipeline.sets if isinstance(added.values, partial) for each in added.values.args]
+    if pipeline.kernel:
+        held.append(pipeline.kernel.centres)
+    arrays = (each for each in held if isinstance(each, np.ndarray))
+    blocks = (array.base if isinstance(array.base, np.ndarray) else array for array in arrays)
+    sizes = {id(block): block.nbytes for block in blocks}
+    if isinstance(run.settings.init, tuple):
+        sizes[id(run.settings.init)] = FLOAT_BYTES * len(run.settings.init)
+    return sizes
