@@ -59,11 +59,14 @@ def trace(run: Run, epochs: int = 1000, updates: int = NO_LIMIT, every_point: bo
 
 
 class Tracer:
-    """Turns the states after each point into rows, and counts each point's mistakes on the way."""
+    """Turns the states after each point into rows, and counts each point's mistakes on the way.
 
-    def __init__(self, run: Run, every_point: bool = False) -> None:
+    A row has only the first `most_values` of its values, since a network's thousands are slow to make and to keep.
+    """
+
+    def __init__(self, run: Run, every_point: bool = False, most_values: int | None = None) -> None:
         self._run, self.state = run, run.state
-        self._every_point = every_point
+        self._every_point, self._most_values = every_point, most_values
         self.mistakes: Indices = np.zeros(len(run.problem.y), np.intp)
         self._largest: Floats | float = 0.0
 
@@ -93,7 +96,7 @@ class Tracer:
                 has_ended = (row.position + 1) % batch == 0 or row.position + 1 == count
                 mistakes = waiting.setdefault(row.learner, [])
                 if row.is_mistake or self._run.rule.loss or (has_ended and not mistakes):
-                    mistakes.append(row)
+                    mistakes.append(row._replace(values=()))
                 if has_ended:
                     yield from (each._replace(values=row.values) for each in waiting.pop(row.learner))
 
@@ -113,7 +116,7 @@ class Tracer:
         before = done.before().weights
         for first in range(0, len(steps), ROWS_AT_ONCE):
             rows, copies = some = tuple(steps[first : first + ROWS_AT_ONCE].T)
-            values = _values(run, done.copies.part(*some))
+            values = _values(run, done.copies.part(*some))[:, : self._most_values]
             self._largest = np.maximum(self._largest, abs(values).max(axis=0))
             values = rounded_as_on_paper(values, np.maximum(self._largest, run.settings.rate * problem.typical_input))
             sums, errors = sums_and_errors(run.learner, before[some], problem.points, taken[some], copies)

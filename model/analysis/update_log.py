@@ -11,7 +11,8 @@ from perceptron_tui.model.analysis.trace import Row, Tracer
 from perceptron_tui.model.arrays import Floats, Indices
 from perceptron_tui.model.data.problem import Problem
 from perceptron_tui.model.learning.state import TOGETHER, Counts, Moment
-from perceptron_tui.model.learning.trainer import Keep, Limits, Trainer
+from perceptron_tui.model.learning.trainer import Keep, Limits, Slice, Trainer
+from perceptron_tui.model.progress import Progress, unwatched
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import Settings
 
@@ -26,17 +27,27 @@ POINTS = 150
 EARLY_WORK = 1_000_000
 
 
-def between(run: Run, epoch: int, end: Moment) -> Iterator[Row]:
+def between(
+    run: Run, epoch: int, end: Moment, most_values: int | None = None, progress: Progress = unwatched
+) -> Iterator[Row]:
     """The rows from the start of an epoch."""
-    slices = run.replay(run.at(epoch).state, end, Keep.POINTS)
-    return Tracer(run).rows(slices)
+
+    def points_until(moment: Moment) -> int:
+        return (moment[0] - epoch) * len(run.problem.y) + moment[1]
+
+    def slices() -> Iterator[Slice]:
+        for done in run.replay(run.at(epoch).state, end, Keep.POINTS):
+            progress(points_until(done.start.moment) / max(points_until(end), 1))
+            yield done
+
+    return Tracer(run, most_values=most_values).rows(slices())
 
 
 class UpdateLog:
     """Up to `end`, which may be later than the run's own position."""
 
-    def __init__(self, run: Run, end: Moment) -> None:
-        self._run, self._end = run, end
+    def __init__(self, run: Run, end: Moment, most_values: int | None = None) -> None:
+        self._run, self._end, self._most_values = run, end, most_values
         updates = Counts(run.history.counts.rows[: end[0]]).updates[:, TOGETHER]
         self._starts = np.concatenate([[0], updates.cumsum()]).astype(np.intp)
         self._rows_of = lru_cache(maxsize=64)(self._played)
@@ -46,7 +57,7 @@ class UpdateLog:
         return len(run.problem.y) * run.learner.copies * max(run.learner.size, 150) <= MOST_WORK
 
     def _played(self, epoch: int) -> list[Row]:
-        return list(between(self._run, epoch, min((epoch + 1, 0), self._end)))
+        return list(between(self._run, epoch, min((epoch + 1, 0), self._end), self._most_values))
 
     def __len__(self) -> int:
         return int(self._starts[-1]) + (len(self._rows_of(self._end[0])) if self._end[1] else 0)
@@ -69,20 +80,22 @@ class Tally(NamedTuple):
 
 
 def tally(run: Run, earlier: Tally | None = None) -> Tally | None:
-    """It goes on from the earlier one, if that is on the way. None where it would take too long."""
-    state = run.at(0).state
+    """It counts forward or back from the earlier one, if that is nearer. None where it would take too long."""
+    first, last, sign = run.at(0), run, 1
     counts = np.zeros(len(run.problem.y), np.intp)
     if earlier and _leads_to(earlier.run, run):
-        state = earlier.run.state
-        counts = earlier.counts.copy()
+        first, counts = earlier.run, earlier.counts.copy()
+    elif earlier and _leads_to(run, earlier.run) and earlier.run.epoch - run.epoch <= run.epoch:
+        first, last, sign, counts = run, earlier.run, -1, earlier.counts.copy()
+    state = first.state
     most = MOST_COUNTED_BY_ROWS if run.rule.loss or run.learner.hyper.batch > 1 else MOST_COUNTED
-    epochs = run.epoch - state.epoch
+    epochs = last.epoch - first.epoch
     points = epochs * len(counts)
     if points * state.learners > most or epochs > MOST_COUNTED_EPOCHS or points * state.table.size > MOST_COPIED:
         return None
-    tracer = Tracer(run)
-    for done in run.replay(state, run.state.moment, Keep.POINTS):
-        counts += tracer.mistakes_in(done)
+    tracer = Tracer(run, most_values=0)
+    for done in last.replay(state, last.state.moment, Keep.POINTS):
+        counts += sign * tracer.mistakes_in(done)
     return Tally(run, counts)
 
 

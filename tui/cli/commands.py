@@ -40,8 +40,6 @@ def train(request: Request, limits: Limits, as_json: bool, save: str | None, fig
         run = _trained(run, limits._replace(epochs=best) if best else limits)
         stopped = outcome.ending(run) or ("validation" if run.epoch == best else "limit")
         _save(run, save)
-        if draw:
-            draw(run)
         verdicts, remedy = found.result()
     if as_json and run.data.note:
         note(run.data.note)
@@ -53,6 +51,8 @@ def train(request: Request, limits: Limits, as_json: bool, save: str | None, fig
         print(json.dumps(training.as_json(run, verdicts, stopped), allow_nan=False))
     else:
         print("\n".join(map(printable, training.as_lines(run, verdicts, remedy, stopped))))
+    if draw:  # last, so that a figure that fails does not cost the report
+        draw(run)
 
 
 def _verdicts_and_advice(run: Run, with_advice: bool) -> tuple[list[separability.Verdict], Settings | None]:
@@ -71,11 +71,14 @@ def _figure_writer(name: str, start: Run) -> Callable[[Run], None]:
 
     kind = figure.format_of(name)
     path = storage.destination(name, start, is_save=False)
+    figure.check_replaceable(path)
 
     def write(run: Run) -> None:
         view = View.of(run)
+        figure.check_replaceable(path)
+        verb = "replaced" if path.exists() else "saved"
         storage.write(path, figure.draw(VIEWS[view.chart], Scene(run, view), kind))
-        note(f"saved {name}")
+        note(f"{verb} {name}")
 
     return write
 

@@ -17,6 +17,7 @@ from perceptron_tui.model.analysis.trace import rounded_as_on_paper
 from perceptron_tui.model.analysis.update_log import between
 from perceptron_tui.model.errors import InputError
 from perceptron_tui.model.learning.state import TOGETHER
+from perceptron_tui.model.progress import Progress, unwatched
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import DEFAULTS, Settings, other_rules_settings, with_defaults
 from perceptron_tui.tui import PROGRAM
@@ -39,7 +40,7 @@ def _csv(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "".join(f"{csv_line(row)}\n" for row in chain([map(cell, heads)], rows))
 
 
-def points_csv(run: Run) -> Iterator[str]:
+def points_csv(run: Run, progress: Progress = unwatched) -> Iterator[str]:
     """The training points, with any edits; and then those held out from the same data."""
     problem, data = run.problem, run.data
     labels = [csv_line([cell(name)]) for name in data.classes]
@@ -47,9 +48,10 @@ def points_csv(run: Run) -> Iterator[str]:
     parts = [(problem.raw, problem.y)]
     if not problem.setup.held:
         parts.append((problem.test_raw, problem.test_y))
-    for x, y in parts:
-        for row, label in zip(x, y, strict=True):
-            yield ",".join([*map(exact, row.tolist()), labels[label]])
+    count = sum(len(y) for _, y in parts)
+    for number, (row, label) in enumerate(chain(*(zip(x, y, strict=True) for x, y in parts))):
+        progress(number / count)
+        yield ",".join([*map(exact, row.tolist()), labels[label]])
 
 
 def gram_csv(run: Run) -> str:
@@ -61,12 +63,16 @@ def gram_csv(run: Run) -> str:
     return _csv(["point", *names], ([name, *map(exact, row)] for name, row in rows))
 
 
-def updates_table(run: Run, name: str) -> str:
-    """From the start up to the run's position, in the format that the file's name asks for."""
+def table_format(name: str) -> str:
     ending = os.path.splitext(name)[1].lower()
     if ending not in ENDINGS:
         raise InputError(f"the table's name must end in one of {', '.join(ENDINGS)}")
-    return "".join(f"{line}\n" for line in FORMATS[ENDINGS[ending]](run, between(run, 0, run.state.moment)))
+    return ENDINGS[ending]
+
+
+def updates_table(run: Run, name: str, progress: Progress) -> Iterator[str]:
+    """The lines from the start up to the run's position, in the format that the file's name asks for."""
+    return FORMATS[table_format(name)](run, between(run, 0, run.state.moment, progress=progress))
 
 
 def option_words(settings: Settings, usual: Mapping[str, Any], left_out: Set[str]) -> list[str]:

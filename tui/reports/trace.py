@@ -2,7 +2,6 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
@@ -10,18 +9,15 @@ from typing import Any
 from perceptron_tui.model.analysis.trace import Row, Tracer, bias_places
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.words import printable, rounded
+from perceptron_tui.tui.reports import latex
 from perceptron_tui.tui.reports.spreadsheet import cell, csv_line
 from perceptron_tui.tui.reports.weights import by_number
 from perceptron_tui.tui.reports.wording import column_widths, flush_right, unit_name
 
-ROWS_MEASURED = 500
-"""Text columns are as wide as these first rows need."""
+ROWS_MEASURED, CELLS_MEASURED = 500, 200_000
+"""Text columns are as wide as the first rows need, up to so many rows or cells."""
 MOST_INPUTS_SHOWN = 4
 LONGEST_NUMBER = 10
-LATEX_SPECIALS = {
-    **{character: f"\\{character}" for character in "#$%&_{}"},
-    **{"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "<": "$<$", ">": "$>$", "|": "$|$"},
-}
 
 
 def exact(value: float) -> str:
@@ -45,11 +41,16 @@ class Columns:
     """The headings, and each row's cells. For people, a tie is named."""
 
     def __init__(
-        self, run: Run, number: Callable[[float], str] = short, for_people: bool = True, with_inputs: bool = False
+        self,
+        run: Run,
+        number: Callable[[float], str] = short,
+        for_people: bool = True,
+        with_inputs: bool = False,
+        most_values: int | None = None,
     ) -> None:
         self._run, self._number, self._for_people = run, number, for_people
         self._has_inputs = with_inputs and len(run.data.inputs) <= MOST_INPUTS_SHOWN
-        names = value_names(run)
+        names = value_names(run)[:most_values]
         left_out = set() if run.settings.bias else set(bias_places(run))
         self._shown = [place for place in range(len(names)) if place not in left_out]
         sums = [f"sum {name}" for name in run.data.classes] if run.learner.sums_each_class else ["sum"]
@@ -70,6 +71,10 @@ class Columns:
         guess = "tie" if row.is_tie and self._for_people else row.guess
         return [*cells, *map(self._number, row.sums), guess, row.target, *self.values(row.values)]
 
+    @property
+    def rows_measured(self) -> int:
+        return min(ROWS_MEASURED, CELLS_MEASURED // len(self.headings) + 1)
+
     def values(self, values: Sequence[float]) -> list[str]:
         return [self._number(values[place]) for place in self._shown]
 
@@ -77,7 +82,7 @@ class Columns:
 def as_text(run: Run, rows: Iterable[Row]) -> Iterator[str]:
     columns = Columns(run, with_inputs=True)
     table = map(columns.cells, rows)
-    first = [columns.headings, *islice(table, ROWS_MEASURED)]
+    first = [columns.headings, *islice(table, columns.rows_measured)]
     widths = column_widths(first)
     for cells in chain(first, table):
         yield printable("  ".join(map(flush_right, cells, widths)))
@@ -107,23 +112,7 @@ def as_markdown(run: Run, rows: Iterable[Row]) -> Iterator[str]:
 def as_latex(run: Run, rows: Iterable[Row]) -> Iterator[str]:
     """A whole document, whose table may run over many pages."""
     columns = Columns(run, with_inputs=True)
-    yield from (r"\documentclass{article}", r"\usepackage{longtable}", r"\begin{document}")
-    yield rf"\begin{{longtable}}{{{'r' * len(columns.headings)}}}"
-    yield " & ".join(map(_in_latex, columns.headings)) + r" \\ \hline \endhead"
-    for cells in map(columns.cells, rows):
-        yield " & ".join(map(_in_latex, cells)) + r" \\"
-    yield from (r"\end{longtable}", r"\end{document}")
-
-
-def _in_latex(text: str) -> str:
-    """Accents are dropped and other letters numbered, since plain LaTeX has no font for most."""
-    if re.fullmatch(r"[-+0-9.(), ]*[0-9)]", text):
-        return f"${text}$"
-    if symbol := re.fullmatch(r"(w|alpha)([0-9]+)", text):
-        letter = "w" if symbol[1] == "w" else r"\alpha"
-        return f"${letter}_{{{symbol[2]}}}$"
-    letters = (letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
-    return "".join(LATEX_SPECIALS.get(each, each) if " " <= each <= "~" else f"U+{ord(each):04X}" for each in letters)
+    return latex.document(columns.headings, map(columns.cells, rows), columns.rows_measured)
 
 
 FORMATS: dict[str, Callable[[Run, Iterable[Row]], Iterator[str]]] = {

@@ -2,17 +2,15 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from perceptron_tui.model.data.choices import Choices
 from perceptron_tui.model.data.problem import Source
 from perceptron_tui.model.errors import InputError
-from perceptron_tui.model.progress import Progress
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.model.settings import SHAPE_SETTINGS
 from perceptron_tui.tui.colours import Ink
-from perceptron_tui.tui.files import autosave, exports, loading, storage
+from perceptron_tui.tui.files import autosave, exports, loading
 from perceptron_tui.tui.files.loading import File, OpenQuestion, UnreadableTable
 from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.screens import options, saving
@@ -99,8 +97,7 @@ class DialogFlows:
             if path.exists() and not await self._jobs.ask(saving.ReplaceDialog(path)):
                 continue
             try:
-                content = await self._jobs.on_thread("writing", partial(_content, output, path))
-                storage.write(path, content)
+                await self._jobs.on_thread("writing", partial(output.write, path))
             except InputError as failure:
                 error = str(failure)
             else:
@@ -170,10 +167,6 @@ class DialogFlows:
         self._session.leave_lesson()
         self._session.go(run)
         self._session.tell(run.data.note, Ink.FAINT)
-
-
-def _content(output: saving.Output, path: Path, progress: Progress) -> bytes:
-    return output.content(path)
 
 
 def _with_columns(request: Request, columns: Columns) -> Request:

@@ -1,7 +1,7 @@
 """Where to write a file, whether to replace one, and what to export."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Static
 
+from perceptron_tui.model.progress import Progress, unwatched
 from perceptron_tui.model.runs import saved
 from perceptron_tui.model.runs.run import Run
 from perceptron_tui.tui import PROGRAM
@@ -30,43 +31,68 @@ class Output:
 
     title: str
     ending: str
-    content: Callable[[Path], bytes]
-    """For a file of that name."""
+    content: Callable[[Path, Progress], Iterable[bytes]]
+    """For a file of that name. It comes in pieces, so that a long table is never in memory as a whole."""
     help: str = ""
     is_save: bool = False
     is_shown: bool = False
     """It is short, and stands above the file's name."""
+    check_name: Callable[[str], object] | None = None
+    """For one that has several formats. Otherwise the name must suit `ending`."""
 
     def file_name(self, run: Run) -> str:
         return re.sub(r"[^\w-]", "_", run.data.name.partition(".")[0]) + self.ending
 
+    def destination(self, name: str, run: Run) -> Path:
+        path = storage.destination(name, run, self.is_save)
+        if self.check_name:
+            self.check_name(name)
+        elif not self.is_save:
+            storage.check_ending(name, "." + self.ending.rpartition(".")[2])
+        return path
+
+    def write(self, path: Path, progress: Progress) -> None:
+        storage.write(path, self.content(path, progress), progress=progress)
+
+
+def _encoded(lines: Iterable[str]) -> Iterator[bytes]:
+    return (f"{line}\n".encode(errors="surrogateescape") for line in lines)
+
 
 def saved_run(run: Run) -> Output:
     about = f"It holds the data, settings, edits and position. `{PROGRAM} FILE` goes on from here."
-    return Output("Save the run", ".run.json", lambda path: saved.dumps(run), about, is_save=True)
+    return Output("Save the run", ".run.json", lambda path, progress: [saved.dumps(run)], about, is_save=True)
 
 
 def export_menu(scene: Scene, screen: exports.Screen, light: bool) -> Menu[Output]:
     run = scene.run
 
     def item(name: str, about: str, ending: str, text: Callable[[], str]) -> Item[Output]:
-        def content(path: Path) -> bytes:
-            return text().encode(errors="surrogateescape")
+        def content(path: Path, progress: Progress) -> list[bytes]:
+            return [text().encode(errors="surrogateescape")]
 
         return Item(name, about, Output(f"Export: {name}", ending, content, about, is_shown=name == "command"))
 
     def drawn(name: str, about: str, describe: Describe) -> Item[Output]:
-        def content(path: Path) -> bytes:
-            return figure.draw(describe, scene, figure.format_of(str(path)))
+        def content(path: Path, progress: Progress) -> list[bytes]:
+            return [figure.draw(describe, scene, figure.format_of(str(path)))]
 
         help = f"A name that ends in {figure.ENDINGS}."
-        return Item(name, f"{about}, for slides or a report", Output(f"Export: {name}", f"-{name}.png", content, help))
+        output = Output(f"Export: {name}", f"-{name}.png", content, help, check_name=figure.format_of)
+        return Item(name, f"{about}, for slides or a report", output)
 
     updates = Output(
         "Export: updates",
         "-updates.csv",
-        lambda path: exports.updates_table(run, path.name).encode(errors="surrogateescape"),
+        lambda path, progress: _encoded(exports.updates_table(run, path.name, progress)),
         "A name that ends in .csv, .md for Markdown, .tex for LaTeX, or .txt.",
+        check_name=exports.table_format,
+    )
+    points = Output(
+        "Export: points",
+        "-points.csv",
+        lambda path, progress: _encoded(exports.points_csv(run, progress)),
+        "the points, as CSV",
     )
     items = [
         item("history", "each epoch's counts, as CSV", "-history.csv", lambda: exports.history_csv(run)),
@@ -76,7 +102,7 @@ def export_menu(scene: Scene, screen: exports.Screen, light: bool) -> Menu[Outpu
         item("command", "the command line that repeats this run", ".sh", lambda: exports.command_line(run)),
         drawn("figure", "the chart in Points", VIEWS[scene.view.chart]),
         drawn("errors", "the chart in Errors", errors.describe),
-        item("points", "the points, as CSV", "-points.csv", lambda: "\n".join([*exports.points_csv(run), ""])),
+        Item("points", points.help, points),
         Item("updates", "the table of updates: .csv, .md, .tex or .txt", updates),
     ]
     if run.settings.kernel:
@@ -88,9 +114,9 @@ def export_menu(scene: Scene, screen: exports.Screen, light: bool) -> Menu[Outpu
 
 def file_dialog(run: Run, output: Output, name: str, error: str = "") -> Form[Path]:
     def read(texts: Texts) -> Path:
-        return storage.destination(paths.unquoted(texts["file"]), run, output.is_save)
+        return output.destination(paths.unquoted(texts["file"]), run)
 
-    above = output.content(Path(name)).decode(errors="replace").strip() if output.is_shown else ""
+    above = b"".join(output.content(Path(name), unwatched)).decode(errors="replace").strip() if output.is_shown else ""
     return Form(output.title, [Field("file", name, output.help, is_path=True)], read, above, error)
 
 

@@ -22,6 +22,8 @@ from perceptron_tui.tui.widgets.table import Rows, Table
 
 ROWS_MEASURED = 30
 MOST_COLUMNS = 40
+MOST_VALUES = 2 * MOST_COLUMNS
+"""Enough to fill the columns, even where the biases are left out."""
 WIDEST_CELL = 14
 
 
@@ -42,7 +44,7 @@ class UpdatesPane(Table, Pane, can_focus=True, inherit_bindings=False):
         """None for a run that is too large."""
         run, reach = scene.run, scene.view.reach
         if self._logged != (run.history, reach):
-            self._log = UpdateLog(run, reach) if UpdateLog.can_list(run) else None
+            self._log = UpdateLog(run, reach, MOST_VALUES) if UpdateLog.can_list(run) else None
             self._logged = (run.history, reach)
         return self._log
 
@@ -99,7 +101,7 @@ def _cells(columns: Columns, run: Run, row: Row) -> list[str]:
 
 def _rows(run: Run, log: UpdateLog, latest: int, size: Size) -> tuple[Rows, bool]:
     """With as many whole columns as fit; and whether any were left out."""
-    columns = Columns(run, _narrow)
+    columns = Columns(run, _narrow, most_values=MOST_VALUES)
     reach = max(ROWS_MEASURED, size.height)
     near = range(max(latest - reach, 0), min(latest + reach, len(log)))
     measured = [columns.headings, *(_cells(columns, run, log[number]) for number in near)]
