@@ -1,6 +1,8 @@
 """What has no work in it never takes the place of what has, and a copy that fails is shown at once."""
 
+import gc
 import os
+import weakref
 from pathlib import Path
 
 import pytest
@@ -85,3 +87,14 @@ def test_a_copy_that_fails_is_shown_until_one_succeeds(monkeypatch):
         assert "not kept for --resume" in app.press("t").text
     app.press("t").until(lambda: "not kept" not in app.text and not app.session.autosave.is_behind)
     assert run_of("--resume").epoch == 3
+
+
+def test_what_undo_forgets_is_freed_without_a_garbage_collection(monkeypatch):
+    monkeypatch.setattr("perceptron_tui.model.runs.timeline.MAX_BYTES", 1)
+    app = App("pets.csv --kernel rbf:1")
+    gc.disable()
+    try:
+        problems = [weakref.ref(press_slowly(app, "nt").run.problem) for _ in range(20)]
+        assert [problem() for problem in problems[:10]] == [None] * 10
+    finally:
+        gc.enable()

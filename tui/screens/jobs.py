@@ -61,6 +61,7 @@ class Jobs:
         self._app, self._session, self._redraw = app, session, redraw
         self.current: Job | None = None
         self._autosaving = False
+        self._tasks: dict[str, list[Callable[[], Any]]] = {}
         self._asked: tuple[object, int] | None = None
         self._prepared: tuple[object, object] | None = None
 
@@ -74,9 +75,24 @@ class Jobs:
 
         self._in_worker(guarded, group)
 
-    def _in_worker(self, task: Callable[[], Any], group: str) -> None:
-        """It takes the function, since a coroutine that was made just before quitting would never be awaited."""
-        self._app.run_worker(task, group=group, exclusive=True)
+    def _in_worker(self, task: Callable[[], Any], group: str, thread: bool = False) -> None:
+        """It takes the function, since a coroutine that was made just before quitting would never be awaited.
+
+        A finished worker stays in memory until a full garbage collection, which is rare. So it holds its task, and with
+        that a run, only through a list that the next worker of its group empties.
+        """
+        self._tasks.get(group, []).clear()
+        held = self._tasks[group] = [task]
+
+        def call() -> None:
+            for each in held:
+                each()
+
+        async def call_and_wait() -> None:
+            for each in held:
+                await each()
+
+        self._app.run_worker(call if thread else call_and_wait, group=group, exclusive=True, thread=thread)
 
     def redraw_soon(self) -> None:
         self._app.draw_soon(self._redraw)
@@ -181,7 +197,7 @@ class Jobs:
             self._prepare(run)
         elif self._asked != (run.problem, question(run, unit)):
             self._asked = run.problem, question(run, unit)
-            self._app.run_worker(partial(self._find, run, unit), group="verdict", exclusive=True, thread=True)
+            self._in_worker(partial(self._find, run, unit), "verdict", thread=True)
 
     def _find(self, run: Run, unit: int) -> None:
         worker = get_current_worker()
