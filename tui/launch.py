@@ -15,7 +15,7 @@ from perceptron_tui.model.learning import jit
 from perceptron_tui.tui import PROGRAM, processes
 from perceptron_tui.tui.cli.progress import Meter, note
 from perceptron_tui.tui.colours import Ink
-from perceptron_tui.tui.files import lessons, loading
+from perceptron_tui.tui.files import lessons, loading, storage
 from perceptron_tui.tui.files.loading import OpenQuestion
 from perceptron_tui.tui.files.request import Request
 from perceptron_tui.tui.state.session import Session
@@ -76,6 +76,7 @@ async def _run_to_the_end(app: "PerceptronApp") -> NoReturn:
         status = 1
     processes.end_all()
     shortfalls = app.session.autosave.finish()
+    storage.discard_drafts()
     with contextlib.suppress(OSError):  # the terminal may be gone
         for shortfall in shortfalls:
             note(f"{PROGRAM}: {shortfall}")

@@ -19,7 +19,7 @@ from perceptron_tui.model import InputError
 from perceptron_tui.model.progress import unwatched
 from perceptron_tui.tui.charts import figure, fonts
 from perceptron_tui.tui.files import exports, storage
-from pty_driver import PROGRAM
+from pty_driver import PROGRAM, Terminal
 from runs import built_in
 
 
@@ -46,6 +46,16 @@ def test_escape_ends_a_long_export_and_leaves_the_old_file(name):
     give_up = time.monotonic() + 3
     app.until(lambda: not list(Path().glob(".*.tmp")) or time.monotonic() > give_up)
     assert (list(Path().glob(".*.tmp")), Path(name).read_text()) == ([], "old")
+
+
+def test_quitting_during_an_export_leaves_no_part_of_it():
+    with Terminal([PROGRAM, "digits", "--hidden", "64"], 80, 24) as terminal:
+        terminal.until("epoch 0", 60)
+        terminal.send("t" * 20 + "Eupdates\r\r")
+        terminal.until("writing", 60)
+        terminal.send("q")
+        assert terminal.wait(30) == 0
+    assert [*Path().glob(".*.tmp"), *Path().glob("*.csv")] == []
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ FORMAT_ENDINGS = {
     *(".pkl", ".pickle", ".joblib", ".onnx", ".ipynb", ".py", ".zip", ".gz", ".bz2", ".xz", ".zst", ".tar"),
 }
 """Other programs expect a certain format under each of these."""
+_drafts: set[Path] = set()
 
 
 def write(
@@ -26,6 +27,7 @@ def write(
     """A crash, a full disk or a cancelled job leaves what was there before. An error uses the name it is `called`."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    _drafts.add(draft)
     try:
         if target.exists():
             mode = target.stat().st_mode & 0o777
@@ -38,6 +40,14 @@ def write(
     except OSError as error:
         raise InputError(f"cannot write {called or path}: {error.strerror}") from None
     finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        _drafts.discard(draft)
+
+
+def discard_drafts() -> None:
+    """For a program that ends while a thread is still writing."""
+    for draft in list(_drafts):
         with contextlib.suppress(OSError):
             draft.unlink()
 
