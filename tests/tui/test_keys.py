@@ -60,7 +60,7 @@ def test_undo_and_redo(pressed):
 
 
 def test_undo_forgets_the_oldest_steps_before_it_fills_the_memory(monkeypatch):
-    monkeypatch.setattr("perceptron_tui.model.runs.timeline.MAX_BYTES", 500_000)
+    monkeypatch.setattr("perceptron_tui.model.runs.timeline.MAX_BYTES", 550_000)  # three sets of points and labels
     app = App("--points 10000").press("t" * 20 + "u" * 20)
     assert app.run.epoch == 0
     assert "nothing to undo" not in app.press("nnnnuuu").text
