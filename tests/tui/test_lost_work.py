@@ -85,6 +85,7 @@ def test_a_copy_that_fails_is_shown_until_one_succeeds(monkeypatch):
         app = App(size=(200, 40)).press("t")
         app.until(lambda: "No space left" in app.text)
         assert "not kept for --resume" in app.press("t").text
+        assert "not kept" not in app.press("s").text
     app.press("t").until(lambda: "not kept" not in app.text and not app.session.autosave.is_behind)
     assert run_of("--resume").epoch == 3
 

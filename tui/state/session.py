@@ -89,7 +89,7 @@ class Session:
         run, message = self.run, self.message
         if not message.text and (not self.course or is_diverging(run)):
             message = Phrase(wording.trouble(run), Ink.BAD)
-        if not message.text:
+        if not (message.text or run.taken or self.course):  # those need the room in Step
             message = Phrase(self.autosave.failure, Ink.BAD)
         hides = self.is_quizzing or bool(self.course and self.course.question and not run.taken)
         return Scene(run, replace(self.view), self.verdicts.known(run, self.view.unit), message, screen, hides)
