@@ -39,7 +39,7 @@ def test_the_table_of_updates_is_never_in_memory_as_a_whole():
 @pytest.mark.parametrize("name", ["a.csv", "a.txt", "a.tex"])
 def test_escape_ends_a_long_export_and_leaves_the_old_file(name):
     Path(name).write_text("old")
-    app = App("digits --hidden 64", awaits_verdict=False).press(f"{'t' * 20}Eupdates<enter>{name}<enter>")
+    app = App("digits --hidden 64").press(f"{'t' * 20}Eupdates<enter>{name}<enter>")
     app.press("y", finish=False)
     app.do(app._until(lambda: "writing" in app.text), finish=False)
     assert "stopped" in app.press("<escape>").text
