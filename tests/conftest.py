@@ -1,8 +1,13 @@
+import os
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the program sets it, before numpy is loaded
+
 import contextlib
 import gc
 import json
 import random
 import shlex
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
@@ -28,6 +33,13 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def own_environment():
+    """Starting a process sets some variables for it, which the next test must not inherit."""
+    with patch.dict(os.environ):
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -25,14 +25,17 @@ def has_spare_cores() -> bool:
 
 
 @contextlib.contextmanager
-def calls(work: Callable[..., Result], arguments: Iterable[tuple[Any, ...]]) -> Iterator[list[Future[Result]]]:
+def calls(
+    work: Callable[..., Result], arguments: Iterable[tuple[Any, ...]], may_fork: bool = True
+) -> Iterator[list[Future[Result]]]:
     """Call `work` with each tuple of arguments, on every core. No worker outlives the `with` block."""
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
     each = list(arguments)
-    context = multiprocessing.get_context("fork" if FORKS else "spawn")
+    context = multiprocessing.get_context("fork" if FORKS and may_fork else "spawn")
     os.environ["PYTHONSAFEPATH"] = "1"  # so that a new process does not import a student's own random.py
+    os.environ["PYTHONWARNINGS"] = "ignore"  # nor write over the screen
     # No thread may be half way through importing scipy, and Textual's stand-in for stderr cannot be handed on.
     with cores.importing_scipy, warnings.catch_warnings(), contextlib.redirect_stderr(sys.__stderr__):
         warnings.simplefilter("ignore", DeprecationWarning)  # of copying a process that has threads
@@ -73,7 +76,9 @@ def _call(*arguments: Any) -> Any:
 
 def while_wanted(task: Callable[[], Result], wanted: Callable[[], bool]) -> Result | None:
     """The task's result; or None if its process failed, or it stopped being wanted."""
-    with contextlib.suppress(OSError), calls(task, [()]) as futures:
+    # Other threads are at work here, and forking hangs if one of them is in a product that BLAS has shared out.
+    may_fork = os.environ.get("OPENBLAS_NUM_THREADS") == "1"
+    with contextlib.suppress(OSError), calls(task, [()], may_fork) as futures:
         while wanted():
             if wait(futures, timeout=0.1).done:
                 return futures[0].result()

@@ -59,9 +59,9 @@ def test_no_worker_outlives_its_command(trials, ending):
     assert wait_until(lambda: not any(map(is_running, workers)))
 
 
-@pytest.mark.parametrize("forks", {False, processes.FORKS})
-def test_a_task_gives_its_result_unless_it_fails_or_is_no_longer_wanted(forks, monkeypatch):
-    monkeypatch.setattr(processes, "FORKS", forks)
+@pytest.mark.parametrize("blas_threads", ["1", "2"])
+def test_a_task_gives_its_result_unless_it_fails_or_is_no_longer_wanted(blas_threads, monkeypatch):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", blas_threads)  # with more than one, the process is started afresh
     monkeypatch.setenv("PYTHONSAFEPATH", "")
     Path("random.py").write_text("raise SystemExit('the wrong file')")
     assert processes.while_wanted(partial(pow, 2, 10), lambda: True) == 1024

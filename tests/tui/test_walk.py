@@ -109,7 +109,8 @@ def check(app, is_ascii):
         least, most = wrong_by_numpy(run)
         assert (epoch, points) == (run.epoch, len(run.problem.y))
         assert least <= wrong <= most
-        assert ("converged" in app.top) == run.converged
+        assert ("converged" in app.top or "none wrong" in app.top) == run.converged
+        assert "converged" not in app.top or not run.settings.hidden
 
 
 def any_start(rng):
