@@ -34,6 +34,12 @@ def test_the_line_is_where_the_weights_say(init, equation):
     assert f" {equation} " in app.pane("Weights")
 
 
+def test_the_distance_view_says_why_untrained_points_stand_in_one_column():
+    app = App("iris")
+    assert "no line" in app.pane("Points")
+    assert "no line" not in app.press("t").pane("Points")
+
+
 @pytest.mark.parametrize(("init", "words"), [("0,0,0", "no line"), ("0,0,1", "no line"), ("1,1,5", "out of view")])
 def test_a_line_that_is_not_there(init, words):
     app = App(f"blobs --init {init} --ascii")

@@ -33,7 +33,9 @@ def describe(scene: Scene, room: Room) -> Plot:
     plot.wrong = scene.wrong_in_view
     plot.rings = scatter.rings(scene)
     plot.remarks = scatter.remarks(scene)
-    if len(problem.data.inputs) > 2:
+    if not scene.run.reported.any():  # every point ties, so they stand in one column
+        plot.across, plot.title = plot.across._replace(label=""), "no line"
+    elif len(problem.data.inputs) > 2:
         plot.title = f"{len(problem.data.inputs)} inputs"
     return plot
 
