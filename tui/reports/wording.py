@@ -176,7 +176,7 @@ def trouble(run: Run) -> str:
         are = "is" if len(dead) == 1 else "are"
         return f"{abridged(dead)} {are} dead, with one output for all points: try {remedy}"
     if run.state.stalled and penalties:
-        return f"it has stalled, as the penalty {' and '.join(penalties)} holds the weights down: try a smaller one"
+        return f"it has stalled, as {' and '.join(penalties)} holds the weights down: try a smaller penalty"
     if run.state.stalled:
         return "it has stalled, as the loss no longer falls: try more units, another start, or another rate"
     return ""
