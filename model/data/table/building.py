@@ -10,15 +10,9 @@ from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.table.arrays import Indices, Mask
 from perceptron_tui.model.data.table.cells import fold, listed, shortened
 from perceptron_tui.model.data.table.columns import Column, column_reader
-from perceptron_tui.model.data.table.label import (
-    find_column,
-    find_columns,
-    guess_label,
-    rival_labels,
-    split_columns,
-    why_no_input,
-)
+from perceptron_tui.model.data.table.label import guess_label, rival_labels
 from perceptron_tui.model.data.table.remarks import doubts, summary
+from perceptron_tui.model.data.table.roles import find_column, find_columns, split_columns, why_no_input
 from perceptron_tui.model.data.table.schema import GAP, InputColumn, Schema, encode
 from perceptron_tui.model.data.table.table import Table, naming
 from perceptron_tui.model.data.table.workbook import find_sheet

@@ -11,8 +11,8 @@ from perceptron_tui.model.data.table.arrays import Mask, from_texts, in_one_piec
 from perceptron_tui.model.data.table.building import with_gaps_counted
 from perceptron_tui.model.data.table.cells import fold, is_number, listed, shortened
 from perceptron_tui.model.data.table.columns import column_reader
-from perceptron_tui.model.data.table.label import is_named_id
 from perceptron_tui.model.data.table.remarks import summary
+from perceptron_tui.model.data.table.roles import is_named_id
 from perceptron_tui.model.data.table.schema import Schema, encode, places_among, schema_of
 from perceptron_tui.model.data.table.table import Table, name_columns, naming
 from perceptron_tui.model.errors import InputError

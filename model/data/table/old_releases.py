@@ -14,9 +14,10 @@ from perceptron_tui.model.data.table.cells import LABEL_NAMES, fold_name, shorte
 from perceptron_tui.model.data.table.columns import FEW, Column
 from perceptron_tui.model.data.table.delimited import Dialect, Row, read_columns, squeeze
 from perceptron_tui.model.data.table.heading import Heading, Sample, find_heading, guessed_heading
-from perceptron_tui.model.data.table.label import is_named_id, label_question, never_repeats, why_unused
+from perceptron_tui.model.data.table.label import label_question
 from perceptron_tui.model.data.table.libsvm import is_libsvm
 from perceptron_tui.model.data.table.records import is_json
+from perceptron_tui.model.data.table.roles import is_named_id, never_repeats, why_unused
 from perceptron_tui.model.data.table.separators import (
     NO_SEPARATOR,
     best_separator,

@@ -9,7 +9,7 @@ from perceptron_tui.model.arrays import Floats
 from perceptron_tui.model.data.dataset import Dataset
 from perceptron_tui.model.data.table.cells import listed, shortened, spell
 from perceptron_tui.model.data.table.columns import Column
-from perceptron_tui.model.data.table.label import counts_the_rows
+from perceptron_tui.model.data.table.roles import counts_the_rows
 from perceptron_tui.model.data.table.schema import InputColumn
 from perceptron_tui.model.words import counted
 
