@@ -15,7 +15,7 @@ from hypothesis import settings
 import keyboard
 from perceptron_tui.app import main
 
-pytest.register_assert_rewrite("real_app")
+pytest.register_assert_rewrite("old_copies", "real_app")
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.register_profile("long", deadline=None, database=None, max_examples=20_000)
 settings.load_profile("quick")

@@ -1,11 +1,11 @@
 """Sheets, rival labels and test arrays, as a user meets them; and autosaves from before the guesses changed."""
 
-import hashlib
 import json
 from pathlib import Path
 
 import openpyxl
 import pytest
+from old_copies import opened_as_it_was
 
 from keyboard import App, run_of
 from perceptron_tui.model.runs import saved
@@ -58,10 +58,4 @@ def test_test_arrays_are_the_test_rows_unless_others_are_asked_for():
 @pytest.mark.parametrize("old", OLD_COPIES, ids=lambda old: old["file"])
 def test_a_copy_of_release_0_2_arrives_at_what_was_read_then(old):
     """0.2.0 wrote each without its rows. Only the file's folder is changed."""
-    copy = old["copy"] | {"source": old["copy"]["source"] | {"data": str(CASES / "files" / old["file"])}}
-    Path("copy.json").write_text(json.dumps(copy | {"checksum": saved.checksum(copy)}))
-    run = run_of("copy.json")
-    Path("again.json").write_bytes(saved.dumps(run, with_rows=False))
-    for data in run.data, run_of("again.json").data:
-        assert [data.label, list(data.inputs), list(data.classes)] == [old["label"], old["inputs"], old["classes"]]
-        assert hashlib.sha256(data.x.tobytes() + data.y.tobytes()).hexdigest()[:16] == old["rows"]
+    opened_as_it_was(old)

@@ -1,6 +1,5 @@
 """Whatever a user made can be got back."""
 
-import hashlib
 import json
 import os
 import signal
@@ -9,6 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from old_copies import opened_as_it_was
 
 from keyboard import App, run_of
 from perceptron_tui.model import InputError
@@ -139,13 +139,7 @@ def test_a_dozen_apps_that_end_together_lose_nothing():
 @pytest.mark.parametrize("old", OLD_COPIES, ids=lambda old: old["file"])
 def test_a_copy_of_version_1_arrives_at_what_was_read_then(old):
     """0.1.0 wrote each after two epochs, and gave `weights` three epochs later. Only the file's folder is changed."""
-    copy = old["copy"] | {"source": old["copy"]["source"] | {"data": str(CASES / "files" / old["file"])}}
-    Path("copy.json").write_text(json.dumps(copy | {"checksum": saved.checksum(copy)}))
-    run = run_of("copy.json")
-    Path("again.json").write_bytes(saved.dumps(run, with_rows=False))
-    for data in run.data, run_of("again.json").data:
-        assert [data.label, list(data.inputs), list(data.classes)] == [old["label"], old["inputs"], old["classes"]]
-        assert hashlib.sha256(data.x.tobytes() + data.y.tobytes()).hexdigest()[:16] == old["rows"]
+    run = opened_as_it_was(old)
     assert run.train(3).weights.tolist() == old["weights"]
 
 
