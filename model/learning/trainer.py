@@ -125,7 +125,7 @@ class Trainer:
             has_lasted = self.loop.plain_work > earlier_work + jit.NOTICED_WORK
             if keep is not Keep.POINTS and (has_lasted or not may_stop_soon):
                 self.expect(min(epochs * self._count, points))
-            done = self.advance(state, Limits(epochs, updates, limits.until_converged, points, *limits[4:]), keep)
+            done = self.advance(state, limits._replace(epochs=epochs, updates=updates, points=points), keep)
             yield done
             if not done.finite:
                 return
