@@ -36,21 +36,23 @@ def calls(
     context = multiprocessing.get_context("fork" if FORKS and may_fork else "spawn")
     os.environ["PYTHONSAFEPATH"] = "1"  # so that a new process does not import a student's own random.py
     os.environ["PYTHONWARNINGS"] = "ignore"  # nor write over the screen
-    # No thread may be half way through importing scipy, and Textual's stand-in for stderr cannot be handed on.
-    with cores.importing_scipy, warnings.catch_warnings(), contextlib.redirect_stderr(sys.__stderr__):
-        warnings.simplefilter("ignore", DeprecationWarning)  # of copying a process that has threads
-        others = set(multiprocessing.active_children())
-        pool = ProcessPoolExecutor(min(cores.count(), len(each)), context, _start_worker, (work,))
-        futures = [pool.submit(_call, *given) for given in each[: cores.count()]]
-        workers = set(multiprocessing.active_children()) - others
+    pool, workers = None, set()
     try:
+        # No thread may be half way through importing scipy, and Textual's stand-in for stderr cannot be handed on.
+        with cores.importing_scipy, warnings.catch_warnings(), contextlib.redirect_stderr(sys.__stderr__):
+            warnings.simplefilter("ignore", DeprecationWarning)  # of copying a process that has threads
+            others = set(multiprocessing.active_children())
+            pool = ProcessPoolExecutor(min(cores.count(), len(each)), context, _start_worker, (work,))
+            futures = [pool.submit(_call, *given) for given in each[: cores.count()]]
+            workers = set(multiprocessing.active_children()) - others
         yield futures + [pool.submit(_call, *given) for given in each[len(futures) :]]
     except BrokenExecutor:
         raise ChildProcessError("a worker process was killed, perhaps for lack of memory") from None
     finally:
         for worker in workers:
             worker.kill()
-        pool.shutdown()
+        if pool:
+            pool.shutdown()
 
 
 def _start_worker(work: Callable[..., Any]) -> None:

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import time
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -68,3 +69,12 @@ def test_a_task_gives_its_result_unless_it_fails_or_is_no_longer_wanted(blas_thr
     assert processes.while_wanted(partial(os._exit, 1), lambda: True) is None
     assert processes.while_wanted(partial(time.sleep, 600), iter([True, False]).__next__) is None
     assert not multiprocessing.active_children()
+
+
+def test_a_worker_that_dies_while_the_first_tasks_are_handed_out_gives_the_same_reason(monkeypatch):
+    def broken(*_):
+        raise BrokenExecutor
+
+    monkeypatch.setattr(ProcessPoolExecutor, "submit", broken)
+    with pytest.raises(ChildProcessError, match="a worker process was killed"), processes.calls(abs, [(1,), (2,)]):
+        pass
